@@ -1,0 +1,38 @@
+import { defineConfig } from 'vitest/config'
+
+const browserTests = '**/*.browser.test.ts'
+const exclude = ['**/node_modules/**', '**/dist/**']
+
+export default defineConfig({
+  resolve: { tsconfigPaths: true },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'node',
+          include: ['**/*.test.ts'],
+          exclude: [...exclude, browserTests],
+          execArgv: ['--expose-gc'],
+        },
+      },
+      {
+        // Core's tests again, on an engine that refuses `new Function` as a strict CSP does.
+        extends: true,
+        test: {
+          name: 'no-codegen',
+          include: ['packages/ecs-core/test/**/*.test.ts'],
+          exclude: [...exclude, browserTests],
+          setupFiles: ['test/forbid-codegen.ts'],
+          execArgv: ['--expose-gc'],
+        },
+      },
+      {
+        extends: true,
+        test: { name: 'browser', include: [browserTests], exclude, fileParallelism: false, testTimeout: 180_000 },
+      },
+    ],
+  },
+})
