@@ -1,0 +1,213 @@
+// What a JavaScript expression gives in each of four rows.
+//
+// Rows may differ in type: `hit && 5` is a boolean in some and a number in others, and an optional term is
+// undefined in some chunks. So a value is a list of cases, at most one of each type, with the mask of the rows in
+// which each holds. Nearly all values have one case, and masks that nobody asks for are never emitted.
+
+import { and, FALSE, ints, type Node, not, op, or, select, TRUE } from './graph.ts'
+import { compare, constant, integer, isNonZero, type Num, selectNumber } from './numbers.ts'
+import { Refusal } from './refusal.ts'
+
+/** A variable, or a field of the current row. */
+export interface Variable {
+  /** Its value until it is assigned. */
+  readonly initial: Value
+  /** How many loops surround its declaration. */
+  readonly depth: number
+  /** Turns what is assigned into what is then held, and gives the rows where that fails. It may refuse. */
+  convert?(value: Value): { value: Value; invalid: Node }
+}
+
+/** A component of the current row, the arguments, `Math` or a function: known when compiling. */
+export interface Thing {
+  readonly kind: 'thing'
+  /** How messages speak of it. */
+  readonly name: string
+  member?(name: string): Variable
+  call?(args: Value[]): Value
+}
+
+/** A list argument. */
+export interface List {
+  readonly kind: 'list'
+  readonly name: string
+  readonly length: Num
+  /** The scalar address of the first item. */
+  readonly start: Node
+  /** Bytes from one item to the next. */
+  readonly stride: number
+  read(address: Node, field: string): Value
+}
+
+/** A value of one type. */
+export type Atom =
+  | Num
+  | Thing
+  | List
+  | { readonly kind: 'boolean'; readonly mask: Node }
+  | { readonly kind: 'enum'; readonly names: readonly string[]; readonly index: Node }
+  | { readonly kind: 'literal'; readonly value: string | null | undefined }
+  | { readonly kind: 'item'; readonly list: List; readonly address: Node }
+
+/** The cases of a value. None at all means that no row gets this far. */
+export type Value = readonly { readonly when: Node; readonly atom: Atom }[]
+
+/** The value that is `atom` in every row. */
+export const only = (atom: Atom): Value => [{ when: TRUE, atom }]
+/** The boolean that is true in the rows of `mask`. */
+export const boolean = (mask: Node): Value => only({ kind: 'boolean', mask })
+/** A string, `null` or `undefined`. */
+export const literal = (value: string | null | undefined): Value => only({ kind: 'literal', value })
+/** `undefined` */
+export const UNDEFINED = literal(undefined)
+
+/** Whether an atom is `null` or `undefined`. */
+export const isNothing = (atom: Atom): boolean => atom.kind === 'literal' && typeof atom.value !== 'string'
+
+/** How messages speak of an atom. */
+export function describe(atom: Atom): string {
+  if (atom.kind === 'thing') return atom.name
+  if (atom.kind === 'list') return `the list ${atom.name}`
+  if (atom.kind === 'item') return `an item of ${atom.list.name}`
+  if (atom.kind === 'literal') return typeof atom.value === 'string' ? `the string '${atom.value}'` : `${atom.value}`
+  return atom.kind === 'enum' ? 'an enum value' : `a ${atom.kind}`
+}
+
+/** Whether two atoms belong in one case. */
+export function sameType(a: Atom, b: Atom): boolean {
+  if (a.kind === 'enum' && b.kind === 'enum') return a.names === b.names
+  if (a.kind === 'literal' && b.kind === 'literal') return a.value === b.value
+  if (a.kind === 'item' && b.kind === 'item') return a.list === b.list
+  return a === b || (a.kind === b.kind && (a.kind === 'number' || a.kind === 'boolean'))
+}
+
+function selectAtom(mask: Node, a: Atom, b: Atom): Atom {
+  if (a.kind === 'number' && b.kind === 'number') return selectNumber(mask, a, b)
+  if (a.kind === 'boolean' && b.kind === 'boolean') return { ...a, mask: select(mask, a.mask, b.mask) }
+  if (a.kind === 'enum' && b.kind === 'enum') return { ...a, index: select(mask, a.index, b.index) }
+  if (a.kind === 'item' && b.kind === 'item') return { ...a, address: select(mask, a.address, b.address) }
+  return a
+}
+
+/** `a` in the rows of `mask` and `b` in the others. */
+export function selectValue(mask: Node, a: Value, b: Value): Value {
+  if (a === b || b.length === 0) return a
+  if (a.length === 0 || mask === FALSE) return b
+  if (mask === TRUE) return a
+  const cases = a.map(({ when, atom }) => {
+    const other = b.find((entry) => sameType(atom, entry.atom))
+    return { when: select(mask, when, other?.when ?? FALSE), atom: other ? selectAtom(mask, atom, other.atom) : atom }
+  })
+  for (const { when, atom } of b) {
+    if (!a.some((entry) => sameType(atom, entry.atom))) cases.push({ when: and(not(mask), when), atom })
+  }
+  return cases
+}
+
+/** A value without the cases that are known not to hold. */
+export function narrow(value: Value, keep: (atom: Atom) => boolean): Value {
+  const cases = value.filter(({ atom }) => keep(atom))
+  if (cases.length === value.length) return value
+  return cases.length === 1 ? only(cases[0].atom) : cases
+}
+
+/** Applies `each` to every case, and joins the results. */
+export function mapCases(value: Value, each: (atom: Atom, when: Node) => Value): Value {
+  return value.reduce<Value>((rest, { when, atom }) => selectValue(when, each(atom, when), rest), [])
+}
+
+/** The mask of the rows whose atom passes a test. */
+export function rowsWhere(value: Value, test: (atom: Atom) => Node): Node {
+  return value.reduce((rows, { when, atom }) => or(rows, and(when, test(atom))), FALSE)
+}
+
+const maskOf = (holds: boolean) => (holds ? TRUE : FALSE)
+
+/** The mask of the rows that are `null` or `undefined`. */
+export const isNullish = (value: Value): Node => rowsWhere(value, (atom) => maskOf(isNothing(atom)))
+
+/** The mask of the rows that are truthy. */
+export function isTruthy(value: Value): Node {
+  return rowsWhere(value, (atom) => {
+    if (atom.kind === 'boolean') return atom.mask
+    if (atom.kind === 'number') return isNonZero(atom)
+    if (atom.kind === 'enum' && atom.names.includes('')) return op('i32x4.ne', atom.index, ints(atom.names.indexOf('')))
+    return maskOf(atom.kind !== 'literal' || Boolean(atom.value))
+  })
+}
+
+function atomToNumber(atom: Atom): Num {
+  if (atom.kind === 'number') return atom
+  if (atom.kind === 'boolean') {
+    if (atom.mask === TRUE || atom.mask === FALSE) return constant(Number(atom.mask === TRUE))
+    return integer(op('i32x4.neg', atom.mask), 0, 1)
+  }
+  if (atom.kind === 'literal' && isNothing(atom)) return constant(Number(atom.value))
+  const text = atom.kind === 'enum' || atom.kind === 'literal'
+  throw new Refusal(
+    `uses ${describe(atom)} as a number`,
+    text ? 'Strings can only be compared with === and stored in enum fields.' : 'Use one of its numeric members.',
+  )
+}
+
+/** A value as a number. */
+export function toNumber(value: Value): Num {
+  return (mapCases(value, (atom) => only(atomToNumber(atom)))[0]?.atom as Num | undefined) ?? constant(0)
+}
+
+/** A value as a `bool` field holds it, with the rows in which it is no boolean. */
+export function toBoolean(value: Value): { value: Value; invalid: Node } {
+  const other = value.find(({ atom }) => atom.kind !== 'boolean' && !isNothing(atom))
+  if (other) throw new Refusal(`stores ${describe(other.atom)} in a bool field`, 'Store a comparison, such as x !== 0.')
+  return { value: boolean(isTruthy(value)), invalid: isNullish(value) }
+}
+
+function unknownName(name: string, names: readonly string[]): Refusal {
+  return new Refusal(`has '${name}', which this enum does not`, `Use one of ${names.map((n) => `'${n}'`).join(', ')}.`)
+}
+
+/** The index of an atom among an enum's names, or -1. */
+function indexAmong(names: readonly string[], atom: Atom): Node {
+  if (atom.kind === 'literal' && typeof atom.value === 'string') {
+    if (!names.includes(atom.value)) throw unknownName(atom.value, names)
+    return ints(names.indexOf(atom.value))
+  }
+  if (atom.kind !== 'enum') return ints(-1)
+  if (atom.names.every((name, i) => name === names[i])) return atom.index
+  const translate = (rest: Node, name: string, i: number) =>
+    select(op('i32x4.eq', atom.index, ints(i)), ints(names.indexOf(name)), rest)
+  return atom.names.reduce(translate, ints(-1))
+}
+
+/** A value as one of an enum's names, with the rows in which it is none of them. */
+export function toEnum(value: Value, names: readonly string[]): { value: Value; invalid: Node } {
+  let invalid = FALSE
+  const converted = mapCases(value, (atom, when) => {
+    if (atom.kind !== 'enum' && atom.kind !== 'literal') {
+      throw new Refusal(`stores ${describe(atom)} in an enum field`, `Store one of its names, such as '${names[0]}'.`)
+    }
+    const index = indexAmong(names, atom)
+    const sure = atom.kind === 'enum' ? atom.names.every((name) => names.includes(name)) : !isNothing(atom)
+    if (!sure) invalid = or(invalid, and(when, op('i32x4.lt_s', index, ints(0))))
+    return only({ kind: 'enum', names, index })
+  })
+  return { value: converted, invalid }
+}
+
+function atomsEqual(a: Atom, b: Atom, loose: boolean): Node {
+  const numeric = (atom: Atom) => atom.kind === 'number' || atom.kind === 'boolean'
+  if (isNothing(a) || isNothing(b)) return maskOf(loose ? isNothing(a) && isNothing(b) : sameType(a, b))
+  if (a.kind === 'boolean' && b.kind === 'boolean') return select(a.mask, b.mask, not(b.mask))
+  if (loose ? numeric(a) || numeric(b) : a.kind === 'number' && b.kind === 'number') {
+    return compare('eq', atomToNumber(a), atomToNumber(b))
+  }
+  if (a.kind === 'enum') return op('i32x4.eq', a.index, indexAmong(a.names, b))
+  if (b.kind === 'enum') return atomsEqual(b, a, loose)
+  if (a.kind === 'item' && b.kind === 'item' && a.list === b.list) return op('i32x4.eq', a.address, b.address)
+  return maskOf(sameType(a, b))
+}
+
+/** The mask of the rows where `a === b`, or `a == b` if `loose`. */
+export function areEqual(a: Value, b: Value, loose: boolean): Node {
+  return rowsWhere(a, (left) => rowsWhere(b, (right) => atomsEqual(left, right, loose)))
+}
