@@ -1,0 +1,248 @@
+import { Parent } from '../schema/built-ins.ts'
+import { resized } from '../schema/column.ts'
+import { type ComponentType, type Definition, type Part, typeOf, VALUED } from '../schema/definition.ts'
+import { type Entity, NO_ENTITY } from '../schema/entity.ts'
+import { blame } from '../schema/error.ts'
+import type { Schema, Values } from '../schema/field.ts'
+import type { Cells } from '../schema/layout.ts'
+import type { Spawnable } from '../schema/prefab.ts'
+import { BufferView } from '../storage/dynamic-buffer.ts'
+import { checkNotChildren, parentAt } from '../storage/hierarchy.ts'
+import { Owner } from '../storage/owner.ts'
+import { settle } from '../storage/rows.ts'
+import type { Plan, Spawner } from '../storage/spawn.ts'
+import { checkHandle, type Storage } from '../storage/storage.ts'
+import { add, destroy, remove, set, setEnabled } from '../storage/structure.ts'
+import type { Store } from '../storage/table.ts'
+
+/**
+ * Changes that wait, so that they are safe while a query iterates. Playback has the effect of making them
+ * one by one, in order. Arguments are checked at once.
+ */
+export interface Commands {
+  /** Spawns an entity. The handle is real at once, for fields and later commands, and alive after playback. */
+  spawn(...parts: Spawnable[]): Entity
+  /** Adds a component, or sets the given fields if it is there. */
+  add(entity: Entity, part: ComponentType | Part): void
+  /** Removes a component, if it is there. */
+  remove(entity: Entity, type: ComponentType): void
+  /** Writes some fields of a component, which the entity must have by then. */
+  set<S extends Schema>(entity: Entity, type: Definition<'component' | 'shared', S>, values: Partial<Values<S>>): void
+  /** Appends an element to a buffer, which the entity must have by then. */
+  push<S extends Schema>(entity: Entity, type: Definition<'buffer', S>, element: Partial<Values<S>>): void
+  /** Switches one component on; or without one, the entity and its children. */
+  enable(entity: Entity, type?: ComponentType): void
+  /** Switches one component off; or without one, the entity and its children. */
+  disable(entity: Entity, type?: ComponentType): void
+  /** Destroys an entity and its children. True only for the first call with it, in any of the world's buffers. */
+  destroy(entity: Entity): boolean
+  /** Whether a waiting command destroys the entity or one of its ancestors. */
+  willDestroy(entity: Entity): boolean
+  /** How many commands have been skipped so far because their entity, or the parent that they name, was dead. */
+  readonly skipped: number
+}
+
+/** Commands that you play back yourself, from `world.createCommands`. */
+export interface CommandBuffer extends Commands {
+  /** Makes the changes and empties the buffer. If one fails, the others are still made, and then it throws. */
+  playback(): void
+  /** Empties the buffer without making the changes. Handles from its `spawn` are then dead. */
+  clear(): void
+}
+
+const SPAWN = 0
+const DESTROY = 1
+/** A second destroy: it counts as nothing if the first was played back. */
+const DESTROY_AGAIN = 2
+const ADD = 3
+const REMOVE = 4
+const SET = 5
+const PUSH = 6
+const ENABLE = 7
+const DISABLE = 8
+
+/** Records commands in flat lists that are kept between playbacks. */
+export class Recorder implements CommandBuffer {
+  skipped = 0
+  readonly #storage: Storage
+  readonly #spawner: Spawner
+  /** Two for each command: its kind and its entity. */
+  #numbers = new Float64Array(32)
+  /** Three for each command: its store or plan, its cells or parts, and who recorded it. */
+  readonly #objects: unknown[] = []
+  #count = 0
+  #played = 0
+  #playing = false
+
+  constructor(spawner: Spawner) {
+    this.#spawner = spawner
+    this.#storage = spawner.storage
+  }
+
+  #record(kind: number, entity: Entity, target: unknown, data: unknown): void {
+    const at = this.#count
+    if (!at) {
+      this.#storage.checkOpen('commands')
+      this.#storage.pending.add(this)
+    }
+    if (at * 2 === this.#numbers.length) this.#numbers = resized(this.#numbers, at * 4, at * 2)
+    this.#numbers[at * 2] = kind
+    this.#numbers[at * 2 + 1] = entity
+    const objects = this.#objects
+    objects[at * 3] = target
+    objects[at * 3 + 1] = data
+    objects[at * 3 + 2] = this.#storage.writer
+    this.#count = at + 1
+  }
+
+  #change(kind: number, entity: Entity, store: Store | undefined, cells: Cells | undefined, call: string): void {
+    checkHandle(entity, call)
+    if (store && kind < ENABLE) checkNotChildren(store, call)
+    this.#record(kind, entity, store, cells)
+  }
+
+  spawn(...parts: Spawnable[]): Entity {
+    const { slots } = this.#storage
+    const plan = this.#spawner.planOf(parts, 'commands.spawn()')
+    if (!slots.free) slots.prepare(1, 'commands.spawn()')
+    const slot = slots.take()
+    const entity = (-1 - slots.handles[slot]) as Entity
+    this.#record(SPAWN, entity, plan, parts)
+    return entity
+  }
+
+  add(entity: Entity, part: ComponentType | Part): void {
+    this.#change(ADD, entity, this.#storage.storeOfPart(part, 'commands.add()'), part.cells, 'commands.add()')
+  }
+
+  remove(entity: Entity, type: ComponentType): void {
+    this.#change(REMOVE, entity, this.#storage.storeOf(type, 'commands.remove()'), undefined, 'commands.remove()')
+  }
+
+  set(entity: Entity, type: Definition, values: object): void {
+    const call = 'commands.set()'
+    const cells = typeOf(type, VALUED, call).layout.encode(values, call)
+    this.#change(SET, entity, this.#storage.storeOf(type, call), cells, call)
+  }
+
+  push(entity: Entity, type: Definition, element: object): void {
+    const call = 'commands.push()'
+    const cells = typeOf(type, ['buffer'], call).layout.encode(element, call)
+    this.#change(PUSH, entity, this.#storage.storeOf(type, call), cells, call)
+  }
+
+  enable(entity: Entity, ...type: [ComponentType?]): void {
+    this.#change(ENABLE, entity, this.#storage.optionalStore(type, 'commands.enable()'), undefined, 'commands.enable()')
+  }
+
+  disable(entity: Entity, ...type: [ComponentType?]): void {
+    this.#change(
+      DISABLE,
+      entity,
+      this.#storage.optionalStore(type, 'commands.disable()'),
+      undefined,
+      'commands.disable()',
+    )
+  }
+
+  destroy(entity: Entity): boolean {
+    const storage = this.#storage
+    const { slots } = storage
+    const slot = entity & 0xffffff
+    if (!slots.find(entity) && !slots.isReserved(entity)) {
+      this.#change(DESTROY, entity, undefined, undefined, 'commands.destroy()')
+      return false
+    }
+    if (slot >= storage.doomed.length)
+      storage.doomed = resized(storage.doomed, slots.handles.length, storage.doomed.length)
+    const first = storage.doomed[slot] !== entity
+    storage.doomed[slot] = entity
+    this.#record(first ? DESTROY : DESTROY_AGAIN, entity, undefined, undefined)
+    return first
+  }
+
+  willDestroy(entity: Entity): boolean {
+    const storage = this.#storage
+    const { doomed, slots } = storage
+    if (!slots.find(entity)) return slots.isReserved(entity) && doomed[entity & 0xffffff] === entity
+    for (let above = entity; above; above = parentAt(storage, above & 0xffffff)) {
+      if ((above & 0xffffff) < doomed.length && doomed[above & 0xffffff] === above) return true
+    }
+    return false
+  }
+
+  playback(): void {
+    const storage = this.#storage
+    if (!this.#count || this.#playing) return
+    storage.checkUnlocked('commands.playback()')
+    const { writer } = storage
+    const objects = this.#objects
+    let failure: unknown
+    this.#playing = true
+    // Observers may record more, or restore the world and so clear the rest.
+    while (this.#played < this.#count) {
+      const at = this.#played++
+      const author = objects[at * 3 + 2] as object | undefined
+      try {
+        storage.writer = author
+        this.#apply(this.#numbers[at * 2], this.#numbers[at * 2 + 1] as Entity, objects[at * 3], objects[at * 3 + 1])
+        storage.writer = undefined
+        settle(storage)
+      } catch (error) {
+        failure ??=
+          author instanceof Owner ? blame(error, 'SYSTEM_FAILED', `A command of system "${author.name}"`) : error
+      }
+    }
+    storage.writer = writer
+    this.#playing = false
+    this.clear()
+    if (failure) throw failure
+  }
+
+  #apply(kind: number, entity: Entity, target: unknown, data: unknown): void {
+    const storage = this.#storage
+    const store = target as Store
+    const cells = data as Cells
+    if (kind === SPAWN) this.#spawn(entity, target as Plan, data as Spawnable[])
+    else if (kind === DESTROY) this.skipped += +!destroy(storage, entity, 'commands.destroy()')
+    else if (kind === DESTROY_AGAIN) destroy(storage, entity, 'commands.destroy()')
+    else if (!storage.slots.find(entity) || (store?.info === Parent.info && this.#isDead(cells?.[0]))) this.skipped++
+    else if (kind === ADD) add(storage, entity, store, cells, 'commands.add()')
+    else if (kind === REMOVE) remove(storage, entity, store, 'commands.remove()')
+    else if (kind === SET) set(storage, entity, store, cells, 'commands.set()')
+    else if (kind === PUSH) new BufferView(storage, store, constant(entity), true).pushCells(cells, 'commands.push()')
+    else
+      setEnabled(storage, entity, store, kind === ENABLE, kind === ENABLE ? 'commands.enable()' : 'commands.disable()')
+  }
+
+  #isDead(parent: unknown): boolean {
+    return parent !== undefined && parent !== NO_ENTITY && !this.#storage.slots.find(parent as Entity)
+  }
+
+  #spawn(entity: Entity, plan: Plan, parts: Spawnable[]): void {
+    const { slots } = this.#storage
+    try {
+      if (plan.hasParent && this.#isDead(plan.parentOf(this.#storage, parts))) this.skipped++
+      else this.#spawner.spawn(plan, parts, entity & 0xffffff, 'commands.spawn()')
+    } finally {
+      if (slots.isReserved(entity)) slots.release(entity & 0xffffff)
+    }
+  }
+
+  clear(): void {
+    const { slots, doomed, pending } = this.#storage
+    for (let at = this.#played; at < this.#count; at++) {
+      const slot = this.#numbers[at * 2 + 1] & 0xffffff
+      if (this.#numbers[at * 2] === SPAWN) slots.release(slot)
+      else if (this.#numbers[at * 2] === DESTROY && doomed[slot] === this.#numbers[at * 2 + 1]) doomed[slot] = 0
+    }
+    this.#objects.fill(undefined, 0, this.#count * 3)
+    this.#count = this.#played = 0
+    pending.delete(this)
+  }
+}
+
+/** Made out here, so that `#apply` captures nothing and allocates no closure context. */
+function constant(entity: Entity): () => Entity {
+  return () => entity
+}

@@ -1,0 +1,83 @@
+/**
+ * Worlds, components, queries, commands and systems.
+ *
+ * @module @shoaljs/ecs-core
+ */
+
+export type { CommandBuffer, Commands } from './commands/commands.ts'
+export { type Random, randomFromIndex } from './math/random.ts'
+export { atan2, cos, sin } from './math/trigonometry.ts'
+export type { BufferColumn, Chunk, ChunkArguments, RowArguments } from './query/arguments.ts'
+export type { Query } from './query/query.ts'
+export { mut, optional, type QueryTerm, type Term } from './query/term.ts'
+export type { Index } from './query/value-index.ts'
+export type { Time } from './schedule/clocks.ts'
+export {
+  Cleanup,
+  FixedStep,
+  type Group,
+  type GroupOptions,
+  group,
+  Initialization,
+  type Ordering,
+  Presentation,
+  Simulation,
+  type System,
+} from './schedule/group.ts'
+export type { RunningSystem } from './schedule/schedule.ts'
+export { Children, Name, OneFrame, Parent } from './schema/built-ins.ts'
+export type { NumberColumn, NumberColumnType } from './schema/column.ts'
+export {
+  type BufferComponent,
+  buffer,
+  type Component,
+  type ComponentOptions,
+  type ComponentType,
+  component,
+  type Definition,
+  type DefinitionKind,
+  type EventType,
+  event,
+  type Part,
+  type SharedComponent,
+  type Singleton,
+  shared,
+  singleton,
+  type Tag,
+  tag,
+} from './schema/definition.ts'
+export { type Entity, NO_ENTITY, slotOf } from './schema/entity.ts'
+export { ShoalError } from './schema/error.ts'
+export {
+  bool,
+  type Columns,
+  type EntityColumn,
+  entityRef,
+  enumOf,
+  type Field,
+  type FieldKind,
+  type FieldType,
+  f32,
+  f64,
+  i8,
+  i16,
+  i32,
+  type ObjectCodec,
+  object,
+  type Schema,
+  string,
+  u8,
+  u16,
+  u32,
+  type Values,
+} from './schema/field.ts'
+export { children, type Prefab, prefab, type Spawnable } from './schema/prefab.ts'
+export type { DynamicBuffer, ReadonlyDynamicBuffer } from './storage/dynamic-buffer.ts'
+export type { FieldLookup, Lookup } from './storage/lookup.ts'
+export type { Reader } from './storage/reader.ts'
+export type { StateData, WorldState } from './storage/state.ts'
+export type { ColumnAllocator } from './storage/table.ts'
+export { indexBy } from './world/index-by.ts'
+export type { Snapshot } from './world/snapshot.ts'
+export { type SystemContext, type SystemOptions, system } from './world/system.ts'
+export { type LastValue, type Plugin, World, type WorldOptions } from './world/world.ts'

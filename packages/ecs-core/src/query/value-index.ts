@@ -1,0 +1,116 @@
+// An index learns of writes through a tracker and catches up when it is read. So every way of writing keeps
+// it current, raw columns included, at the cost of one bit for each write.
+
+import { put } from '../schema/column.ts'
+import type { Entity } from '../schema/entity.ts'
+import { fail, show } from '../schema/error.ts'
+import { decode } from '../schema/field.ts'
+import type { Cells } from '../schema/layout.ts'
+import { holdersOf } from '../storage/image.ts'
+import type { Storage } from '../storage/storage.ts'
+import type { Store } from '../storage/table.ts'
+import { Tracker } from '../storage/tracker.ts'
+
+/** Finds entities by the value of one field. It holds those that are switched off too. */
+export interface Index<Value, Result> {
+  /** The entities with this value, lowest slot first; or from a unique index, the one entity or `undefined`. */
+  get(value: Value): Result
+  /** Whether any entity has this value. */
+  has(value: Value): boolean
+  /** Stops keeping the index. One made in a system's `setup` ends with the system. */
+  dispose(): void
+}
+
+/** Makes the index of field `k` of a component. */
+export function createIndex(storage: Storage, store: Store, k: number, unique: boolean): Index<unknown, unknown> {
+  const { layout } = store.info
+  const tracker = new Tracker('index', false)
+  const entitiesByKey = new Map<unknown, Entity | Set<Entity>>()
+  // By slot: what the index holds for it.
+  const entities: (Entity | undefined)[] = []
+  const keys: unknown[] = []
+  const scratch = layout.createColumns(1)[k]
+  let disposed = false
+
+  /** A cell as its column would hold it, so that 0.1 finds the nearest `f32`. */
+  const keyOf = (cell: unknown) => {
+    put(scratch, 0, cell)
+    return scratch[0]
+  }
+
+  const refresh = (slot: number) => {
+    const old = entities[slot]
+    if (old) {
+      const bucket = entitiesByKey.get(keys[slot])
+      if (typeof bucket === 'object' && bucket.size > 1) bucket.delete(old)
+      else entitiesByKey.delete(keys[slot])
+    }
+    entities[slot] = keys[slot] = undefined
+    if (slot >= storage.slots.top || storage.slots.tables[slot] < 0) return
+    const table = storage.tableAt(slot)
+    const offset = table.offsetOf(store)
+    if (offset < 0) return
+    const entity = storage.slots.handles[slot] as Entity
+    const key = store.values ? table.sharedMark(store).cells?.[k] : table.columns[offset + k][storage.slots.rows[slot]]
+    const bucket = entitiesByKey.get(key)
+    if (typeof bucket === 'object') bucket.add(entity)
+    else entitiesByKey.set(key, bucket ? new Set([bucket, entity]) : entity)
+    entities[slot] = entity
+    keys[slot] = key
+  }
+
+  const bucketOf = (cell: unknown, call: string) => {
+    if (disposed) fail('DISPOSED', `${call}: this index was disposed. Make a new one.`)
+    storage.checkOpen(call)
+    tracker.scan(refresh, true)
+    return entitiesByKey.get(keyOf(cell))
+  }
+
+  const find = (cell: unknown, call: string): Entity[] => {
+    const bucket = bucketOf(cell, call)
+    return typeof bucket === 'object'
+      ? [...bucket].sort((a, b) => (a & 0xffffff) - (b & 0xffffff))
+      : bucket
+        ? [bucket]
+        : []
+  }
+
+  const clash = (cell: unknown, holders: Entity[], call: string): never => {
+    const who = holders.slice(0, 2).map((entity) => storage.label(entity))
+    const value = show(decode(layout.fields[k], cell))
+    return fail(
+      'DUPLICATE_KEY',
+      `${call}: ${layout.name}.${layout.names[k]} has a unique index, and ${value} is held by ${who.join(' and ')}. Give each its own value.`,
+    )
+  }
+
+  const guard = (entity: Entity, cells: Cells, call: string) => {
+    if (cells[k] === undefined) return
+    const others = find(cells[k], call).filter((other) => other !== entity)
+    if (others.length) clash(cells[k], others, call)
+  }
+
+  for (const entity of holdersOf(store)) refresh(entity & 0xffffff)
+  if (unique)
+    for (const [key, bucket] of entitiesByKey) if (typeof bucket === 'object') clash(key, [...bucket], 'indexBy()')
+
+  const dispose = () => {
+    disposed = true
+    for (const undo of undos) undo()
+  }
+  const undos = [
+    store.hook('trackers', tracker),
+    storage.owner.keep('index', { save: () => undefined, load() {}, dispose }),
+    ...(unique ? [store.hook('guards', guard)] : []),
+  ]
+  return {
+    get(value) {
+      const cell = layout.encodeField(k, value, 'index.get()')
+      const holders = find(cell, 'index.get()')
+      if (!unique) return holders
+      return holders.length > 1 ? clash(cell, holders, 'index.get()') : holders[0]
+    },
+    has: (value) => bucketOf(layout.encodeField(k, value, 'index.has()'), 'index.has()') !== undefined,
+    dispose,
+  }
+}

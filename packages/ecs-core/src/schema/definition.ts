@@ -1,0 +1,180 @@
+import { checkName, checkOptions, fail, refuse, show } from './error.ts'
+import type { Schema, Values } from './field.ts'
+import { type Cells, Layout } from './layout.ts'
+
+/** What a definition defines. */
+export type DefinitionKind = 'component' | 'tag' | 'buffer' | 'shared' | 'singleton' | 'event'
+
+/** What all definitions have in common. A definition holds no world's data. */
+export interface Definition<Kind extends DefinitionKind = DefinitionKind, S extends Schema = Schema> {
+  /** What it defines. */
+  readonly kind: Kind
+  /** Its name, which is unique in a world and keys saves and the network. */
+  readonly name: string
+  /** Its fields. A buffer's are those of one element. */
+  readonly fields: S
+  /** @internal */
+  readonly info: TypeInfo
+  /** @internal Always undefined, so that a bare definition reads like a part without values. */
+  readonly cells: Cells | undefined
+}
+
+/** Any definition that an entity can have. */
+export type ComponentType = Definition<'component' | 'tag' | 'buffer' | 'shared'>
+
+/** A component with values, such as `Position({ x: 4 })`, ready for `spawn`, `add` or a prefab. */
+export interface Part<Kind extends DefinitionKind = ComponentType['kind']> {
+  /** The component that the values are for. */
+  readonly type: Definition<Kind>
+  /** @internal */
+  readonly info: TypeInfo
+  /** @internal For a buffer, one list of cells for each element. */
+  readonly cells: Cells | undefined
+}
+
+/** Data that each entity has its own copy of. */
+export interface Component<S extends Schema = Schema> extends Definition<'component', S> {
+  /** The component with values. Fields left out take their default, or the value of an earlier part. */
+  (values?: Partial<Values<S>>): Part<'component'>
+}
+
+/** A component without data. */
+export interface Tag extends Definition<'tag', Record<never, never>> {}
+
+/** A growable list of elements for each entity. */
+export interface BufferComponent<S extends Schema = Schema> extends Definition<'buffer', S> {
+  /** The buffer with these elements. */
+  (elements?: readonly Partial<Values<S>>[]): Part<'buffer'>
+}
+
+/** Data stored once for all entities with equal values, which then share their chunks. */
+export interface SharedComponent<S extends Schema = Schema> extends Definition<'shared', S> {
+  /** The component with values. */
+  (values?: Partial<Values<S>>): Part<'shared'>
+}
+
+/** Data that a world has at most one copy of. */
+export interface Singleton<S extends Schema = Schema> extends Definition<'singleton', S> {}
+
+/** A message from one system to any number of readers. */
+export interface EventType<S extends Schema = Schema> extends Definition<'event', S> {}
+
+/** Options of a component, tag or buffer. */
+export interface ComponentOptions {
+  /** Removes it from every entity at the end of each frame, after the systems of `Cleanup`. */
+  oneFrame?: boolean
+}
+
+/** What the engine keeps about a definition. */
+export interface TypeInfo {
+  readonly id: number
+  readonly kind: DefinitionKind
+  readonly name: string
+  readonly layout: Layout
+  readonly oneFrame: boolean
+  readonly type: Definition
+}
+
+let nextId = 0
+
+function checkSchema(call: string, kind: DefinitionKind, fields: Schema): void {
+  if (typeof fields !== 'object' || !fields || Array.isArray(fields)) refuse(call, 'the fields', 'an object', fields)
+  for (const [key, field] of Object.entries(fields)) {
+    if (key in {} || key[0] === '$') {
+      fail(
+        'INVALID_ARGUMENT',
+        `${call}: rename ${show(key)}. Members of Object and names starting with $ are reserved.`,
+      )
+    }
+    if (!field?.encode) refuse(call, `field ${show(key)}`, 'a field type such as f32, f32(5) or object()', field)
+    if (kind === 'shared' && field.kind === 'object') refuse(call, `field ${show(key)}`, 'comparable by value', field)
+  }
+}
+
+/** Checks the elements of a buffer. */
+export function encodeElements(layout: Layout, elements: unknown, call: string): Cells[] {
+  if (!Array.isArray(elements)) refuse(call, `the elements of ${layout.name}`, 'an array', elements)
+  return Array.from(elements, (element) => layout.encode(element, call))
+}
+
+/** A part from cells that are known to be good. */
+export function partOf(info: TypeInfo, cells: Cells | undefined): Part {
+  return { type: info.type as ComponentType, info, cells }
+}
+
+function define<T>(kind: DefinitionKind, name: string, fields: Schema, options: ComponentOptions = {}): T {
+  checkName(`${kind}()`, name)
+  checkSchema(`${kind}(${show(name)})`, kind, fields)
+  checkOptions(`${kind}(${show(name)})`, options, 'oneFrame')
+  const layout = new Layout(name, fields)
+  const call = `${name}()`
+  const encode = kind === 'buffer' ? (list: unknown) => encodeElements(layout, list, call) : layout.encode
+  // A computed key names the function without putting it in V8's dictionary mode.
+  const type = {
+    [name]: (values?: unknown): Part => partOf(info, values === undefined ? values : encode(values, call)),
+  }[name] as unknown as Definition
+  const info: TypeInfo = { id: nextId++, kind, name, layout, oneFrame: !!options.oneFrame, type }
+  return Object.assign(type, { kind, fields: Object.freeze({ ...fields }), info, cells: undefined }) as T
+}
+
+/** Defines a component: `component('Position', { x: f32, y: f32 })`. */
+export function component<S extends Schema>(name: string, fields: S, options?: ComponentOptions): Component<S> {
+  return define('component', name, fields, options)
+}
+
+/** Defines a component without data. As a query term it filters, and takes no argument of the callback. */
+export function tag(name: string, options?: ComponentOptions): Tag {
+  return define('tag', name, {}, options)
+}
+
+/** Defines a growable list for each entity, whose elements have these fields. */
+export function buffer<S extends Schema>(name: string, fields: S, options?: ComponentOptions): BufferComponent<S> {
+  return define('buffer', name, fields, options)
+}
+
+/** Defines a shared component. Each distinct value has its own tables, so changing it moves the entity. */
+export function shared<S extends Schema>(name: string, fields: S): SharedComponent<S> {
+  return define('shared', name, fields)
+}
+
+/** Defines data that a world has at most one copy of. */
+export function singleton<S extends Schema>(name: string, fields: S): Singleton<S> {
+  return define('singleton', name, fields)
+}
+
+/** Defines an event. */
+export function event<S extends Schema = Record<never, never>>(name: string, fields: S = {} as S): EventType<S> {
+  return define('event', name, fields)
+}
+
+/** The kinds of definition that an entity can have. */
+export const ATTACHABLE: readonly DefinitionKind[] = ['component', 'tag', 'buffer', 'shared']
+
+/** The kinds of definition that have one set of values for an entity. */
+export const VALUED: readonly DefinitionKind[] = ['component', 'shared']
+
+const HOW: Record<DefinitionKind, string> = {
+  component: 'world.get and world.set',
+  shared: 'world.get and world.set',
+  tag: 'world.has and world.add',
+  buffer: 'world.buffer',
+  singleton: 'world.getSingleton and world.setSingleton',
+  event: 'world.emit and world.reader',
+}
+
+/** What is known of a definition or part, which must be of one of `kinds`. */
+export function infoOf(given: unknown, kinds: readonly DefinitionKind[], call: string): TypeInfo {
+  const info = (given as Definition | undefined)?.info
+  if (!info?.layout) refuse(call, 'the argument', `a definition (${kinds.join(', ')})`, given)
+  if (!kinds.includes(info.kind)) {
+    fail('WRONG_KIND', `${call} does not take the ${info.kind} ${info.name}. Use it with ${HOW[info.kind]}.`)
+  }
+  return info
+}
+
+/** Like `infoOf`, where values would be passed over in silence. */
+export function typeOf(given: unknown, kinds: readonly DefinitionKind[], call: string): TypeInfo {
+  const info = infoOf(given, kinds, call)
+  if (given !== info.type) fail('INVALID_ARGUMENT', `${call} takes ${info.name} itself, not ${info.name}(values).`)
+  return info
+}

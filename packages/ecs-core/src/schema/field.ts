@@ -1,0 +1,168 @@
+import type { NumberColumnType } from './column.ts'
+import { type Entity, NO_ENTITY } from './entity.ts'
+import { checkFunction, checkOptions, refuse, show } from './error.ts'
+
+/** How a field is stored. */
+export type FieldKind =
+  'f32' | 'f64' | 'i8' | 'i16' | 'i32' | 'u8' | 'u16' | 'u32' | 'bool' | 'entityRef' | 'string' | 'enum' | 'object'
+
+declare const column: unique symbol
+
+/** One field of a definition: it holds a `Value`, and `eachChunk` hands it out as a `Column`. */
+export interface Field<Value = unknown, Column = unknown> {
+  /** How the field is stored. */
+  readonly kind: FieldKind
+  /** The value it has until another is given. */
+  readonly default: Value
+  /** An enum's names. Its column holds indexes into this list. */
+  readonly values?: readonly string[]
+  /** How an object field is saved. */
+  readonly codec?: ObjectCodec<unknown>
+  /** Whether an object field is left out of saves. */
+  readonly transient?: boolean
+  /** @hidden */
+  readonly [column]?: Column
+  /** @internal The column's constructor, unless it is a plain array. */
+  readonly Type: NumberColumnType | undefined
+  /** @internal Completes "must be …". */
+  readonly expects: string
+  /** @internal What the column holds for a value, or undefined if the field cannot hold it. */
+  readonly encode: (value: unknown) => unknown
+  /** @internal The value for each number in the column, where the two differ. */
+  readonly decoded?: readonly unknown[]
+}
+
+/** A field type such as `f32`: a field as it stands, or called with another default, as in `f32(5)`. */
+export interface FieldType<Value, Column> extends Field<Value, Column> {
+  /** The same field with another default. */
+  (defaultValue: Value): Field<Value, Column>
+}
+
+/** Turns the values of an object field into data that JSON can hold, and back. */
+export interface ObjectCodec<T> {
+  /** Gives the data to save. */
+  encode(value: T): unknown
+  /** Rebuilds the value from that data. */
+  decode(data: unknown): T
+}
+
+/** The fields of a definition, by name. */
+export type Schema = Readonly<Record<string, Field>>
+
+/** The values of a schema's fields, by name. */
+export type Values<S extends Schema> = { -readonly [K in keyof S]: S[K]['default'] } & {}
+
+/** The columns of a schema's fields, by name. */
+export type Columns<S extends Schema> = { readonly [K in keyof S]: NonNullable<S[K][typeof column]> } & {}
+
+function fieldType<Value, Column>(
+  kind: FieldKind,
+  Type: NumberColumnType | undefined,
+  initial: Value,
+  expects: string,
+  encode: Field['encode'],
+  more?: Partial<Field>,
+): FieldType<Value, Column> {
+  const field = { ...more, kind, Type, default: initial, expects, encode }
+  const withDefault = (value: Value) =>
+    encode(value) === undefined ? refuse(`${kind}()`, 'the default', expects, value) : { ...field, default: value }
+  return Object.assign(withDefault, field) as FieldType<Value, Column>
+}
+
+function float<Column>(kind: FieldKind, Type: NumberColumnType): FieldType<number, Column> {
+  return fieldType(kind, Type, 0, 'a number', (value) => (typeof value === 'number' ? value : undefined))
+}
+
+function whole(min: number, max: number): Field['encode'] {
+  return (value) =>
+    Number.isInteger(value) && (value as number) >= min && (value as number) <= max ? value : undefined
+}
+
+function integer<Column>(kind: FieldKind, Type: NumberColumnType): FieldType<number, Column> {
+  const range = 256 ** Type.BYTES_PER_ELEMENT
+  const min = kind[0] === 'i' ? -range / 2 : 0
+  const max = min + range - 1
+  return fieldType(kind, Type, 0, `a whole number from ${min} to ${max}`, whole(min, max))
+}
+
+/** A 32-bit float: the usual choice, and the one that kernels compute with. */
+export const f32 = /* @__PURE__ */ float<Float32Array>('f32', Float32Array)
+/** A 64-bit float, as JavaScript's own numbers are. */
+export const f64 = /* @__PURE__ */ float<Float64Array>('f64', Float64Array)
+/** A whole number from −128 to 127. */
+export const i8 = /* @__PURE__ */ integer<Int8Array>('i8', Int8Array)
+/** A whole number from −32,768 to 32,767. */
+export const i16 = /* @__PURE__ */ integer<Int16Array>('i16', Int16Array)
+/** A whole number from −2^31 to 2^31 − 1. */
+export const i32 = /* @__PURE__ */ integer<Int32Array>('i32', Int32Array)
+/** A whole number from 0 to 255. */
+export const u8 = /* @__PURE__ */ integer<Uint8Array>('u8', Uint8Array)
+/** A whole number from 0 to 65,535. */
+export const u16 = /* @__PURE__ */ integer<Uint16Array>('u16', Uint16Array)
+/** A whole number from 0 to 2^32 − 1. */
+export const u32 = /* @__PURE__ */ integer<Uint32Array>('u32', Uint32Array)
+
+/** True or false. Its column holds 1 or 0. */
+export const bool = /* @__PURE__ */ fieldType<boolean, Uint8Array>(
+  'bool',
+  Uint8Array,
+  false,
+  'true or false',
+  (value) => (typeof value === 'boolean' ? +value : undefined),
+)
+
+/** A column of handles: a `Float64Array` whose elements are typed as entities. */
+export interface EntityColumn extends Float64Array {
+  [row: number]: Entity
+}
+
+/** A handle to an entity. When that entity is destroyed, it is simply a dead handle. */
+export const entityRef = /* @__PURE__ */ fieldType<Entity, EntityColumn>(
+  'entityRef',
+  Float64Array,
+  NO_ENTITY,
+  'an entity or NO_ENTITY',
+  /* @__PURE__ */ whole(0, 2 ** 53 - 1),
+)
+
+/** Text. Its column is a plain array. */
+export const string = /* @__PURE__ */ fieldType<string, string[]>('string', undefined, '', 'a string', (value) =>
+  typeof value === 'string' ? value : undefined,
+)
+
+/** One of up to 256 names; by default the first. Its column holds the name's index. */
+export function enumOf<const Names extends readonly [string, ...string[]]>(
+  ...names: Names
+): FieldType<Names[number], Uint8Array> {
+  const indexes = new Map<unknown, number>(names.map((name, index) => [name, index]))
+  const sound = names.every((name) => typeof name === 'string') && indexes.size === names.length
+  if (!sound || !names.length || names.length > 256) {
+    refuse('enumOf()', 'its arguments', '1 to 256 different strings', names.map(show).join())
+  }
+  const expects = `one of ${names.map(show).join(', ')}`
+  return fieldType('enum', Uint8Array, names[0], expects, (name) => indexes.get(name), {
+    values: Object.freeze([...names]),
+    decoded: names,
+  })
+}
+
+/**
+ * A reference to any JavaScript value, `null` by default. Snapshots keep the reference and not the
+ * contents, and hashes pass over it. To be saved it needs a `codec`, or to be marked `transient`.
+ */
+export function object<T>(
+  options: { codec?: ObjectCodec<T>; transient?: boolean } = {},
+): Field<T | null, (T | null)[]> {
+  checkOptions('object()', options, 'codec transient')
+  if (options.codec) {
+    checkFunction('object()', options.codec.encode, 'codec.encode')
+    checkFunction('object()', options.codec.decode, 'codec.decode')
+  }
+  return { ...options, kind: 'object', Type: undefined, default: null, expects: 'a value or null', encode: (v) => v }
+}
+
+/** The value that a column's cell stands for. */
+export function decode(field: Field, cell: unknown): unknown {
+  if (field.kind === 'bool') return cell !== 0
+  return field.decoded ? field.decoded[cell as number] : cell
+}

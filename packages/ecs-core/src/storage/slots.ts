@@ -1,0 +1,100 @@
+// Hands out entity handles and says where each living entity is. Three arrays, indexed by slot:
+//
+//   state      handles[slot]          tables[slot]   rows[slot]
+//   alive      the handle             its table      its row
+//   reserved   -1 - the handle        RESERVED       -
+//   free       -1 - the next handle   FREE           the next free slot, or 0
+//   retired    -1                     FREE           0
+//
+// A negative entry can equal no number that has this slot in its low bits, so one comparison tells
+// whether a handle is alive. Slot 0 stands for NO_ENTITY and is never used.
+
+import { resized } from '../schema/column.ts'
+import { type Entity, SLOTS } from '../schema/entity.ts'
+import { fail } from '../schema/error.ts'
+
+/** In `tables`: the slot holds no entity. */
+export const FREE = -1
+/** In `tables`: `commands.spawn` has promised this slot's handle. */
+export const RESERVED = -2
+
+const LAST_GENERATION = 2 ** 53 - SLOTS
+
+/** The handle allocator and the index from handles to rows. */
+export class Slots {
+  handles = new Float64Array(16).fill(-1, 0, 1)
+  tables = new Int32Array(16)
+  rows = new Int32Array(16)
+  /** Slots from here on have never been used. */
+  top = 1
+  /** The slot that was freed last, or 0. */
+  free = 0
+  /** How many slots are in the free list. */
+  freeCount = 0
+
+  /** The slot of a living entity, and 0 for anything else. */
+  find(entity: Entity): number {
+    const slot = entity & 0xffffff
+    return slot < this.top && this.handles[slot] === entity ? slot : 0
+  }
+
+  /** Whether `commands.spawn` gave out this handle and has not been played back. */
+  isReserved(entity: Entity): boolean {
+    const slot = entity & 0xffffff
+    return slot < this.top && this.tables[slot] === RESERVED && this.handles[slot] === -1 - entity
+  }
+
+  /** Makes sure that `count` slots can be taken. */
+  prepare(count: number, call: string): void {
+    const needed = this.top + count - this.freeCount
+    if (needed <= this.handles.length) return
+    if (needed > SLOTS) fail('LIMIT', `${call}: a world holds ${SLOTS - 1} entities at most. Destroy some first.`)
+    this.resize(Math.min(SLOTS, Math.max(needed, this.handles.length * 2)))
+  }
+
+  /** Gives the arrays another length, which is at least `top`. */
+  resize(length: number): void {
+    this.handles = resized(this.handles, length, this.top)
+    this.tables = resized(this.tables, length, this.top)
+    this.rows = resized(this.rows, length, this.top)
+  }
+
+  /** Takes a prepared slot and reserves it. */
+  take(): number {
+    let slot = this.free
+    if (slot) {
+      this.free = this.rows[slot]
+      this.freeCount--
+    } else {
+      slot = this.top++
+      this.handles[slot] = -1 - slot
+    }
+    this.tables[slot] = RESERVED
+    return slot
+  }
+
+  /** Brings a reserved slot to life at a row, and writes its handle there. */
+  settle(slot: number, table: number, row: number, entities: Float64Array): void {
+    const handle = -1 - this.handles[slot]
+    this.handles[slot] = handle
+    entities[row] = handle
+    this.tables[slot] = table
+    this.rows[slot] = row
+  }
+
+  /** Frees a living or reserved slot. One that has run out of generations is never used again. */
+  release(slot: number): void {
+    const entry = this.handles[slot]
+    const handle = entry < 0 ? -1 - entry : entry
+    this.tables[slot] = FREE
+    if (handle >= LAST_GENERATION) {
+      this.handles[slot] = -1
+      this.rows[slot] = 0
+      return
+    }
+    this.handles[slot] = -1 - SLOTS - handle
+    this.rows[slot] = this.free
+    this.free = slot
+    this.freeCount++
+  }
+}

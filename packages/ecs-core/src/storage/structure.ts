@@ -1,0 +1,184 @@
+// Changes to one living entity. Each checks first and changes afterwards. The caller then calls `settle`.
+
+import { Off, Parent } from '../schema/built-ins.ts'
+import type { Entity } from '../schema/entity.ts'
+import { type Cells, overlay } from '../schema/layout.ts'
+import { checkNotChildren, checkParent, link, parentAt, subtree, unlink } from './hierarchy.ts'
+import { moveRow, noteAdded, noteChanged, noteRemoved, removeRow } from './rows.ts'
+import { checkHandle, type Storage } from './storage.ts'
+import type { Store } from './table.ts'
+
+/** Gives an entity a component, or writes the given cells if it has it. Bulk operations pass `guarded` false. */
+export function add(
+  storage: Storage,
+  entity: Entity,
+  store: Store,
+  cells: Cells | undefined,
+  call: string,
+  guarded = true,
+): void {
+  const slot = storage.living(entity, call)
+  const table = storage.tableAt(slot)
+  if (table.offsetOf(store) >= 0) {
+    if (cells) set(storage, entity, store, cells, call, guarded)
+    return
+  }
+  storage.checkUnlocked(call, entity)
+  if (store.hooked) {
+    addHooked(storage, entity, store, cells, call, guarded)
+    return
+  }
+  const edge = storage.tables.toggle(table, store)
+  const row = moveRow(storage, slot, table, edge)
+  if (edge.to.width !== table.width) store.layout.initialise(edge.to.columns, edge.to.offsetOf(store), row, cells)
+}
+
+function addHooked(
+  storage: Storage,
+  entity: Entity,
+  store: Store,
+  cells: Cells | undefined,
+  call: string,
+  guarded: boolean,
+): void {
+  const { tables } = storage
+  const { pool } = store
+  const slot = entity & 0xffffff
+  const table = storage.tableAt(slot)
+  const whole = overlay(store.info.layout.defaults, pool ? undefined : cells)
+  checkNotChildren(store, call)
+  if (store.info === Parent.info) checkParent(storage, entity, whole[0] as Entity, call)
+  if (guarded) for (const guard of store.guards) guard(entity, whole, call)
+  const edge = store.values
+    ? tables.edge(table, () => true, store.has, tables.sharedMark(store, whole))
+    : tables.toggle(table, store)
+  const row = moveRow(storage, slot, table, edge)
+  const { columns } = edge.to
+  const offset = edge.to.offsetOf(store)
+  store.layout.initialise(columns, offset, row, pool || store.values ? undefined : cells)
+  if (cells) pool?.assign(columns, offset, row, cells as Cells[])
+  noteAdded(storage, store, entity)
+  if (store.info === Parent.info) link(storage, entity)
+}
+
+/** Writes the given cells of a component that the entity must have. */
+export function set(storage: Storage, entity: Entity, store: Store, cells: Cells, call: string, guarded = true): void {
+  const slot = storage.living(entity, call)
+  let table = storage.tableAt(slot)
+  if (table.offsetOf(store) < 0) storage.missing(entity, store, call)
+  if (!store.hooked) {
+    store.layout.write(table.columns, table.offsetOf(store), storage.slots.rows[slot], cells)
+    return
+  }
+  if (guarded) for (let i = 0; i < store.guards.length; i++) store.guards[i](entity, cells, call)
+  if (store.values) setShared(storage, entity, store, cells, call)
+  else if (store.pool) {
+    checkNotChildren(store, call)
+    store.pool.assign(table.columns, table.offsetOf(store), storage.slots.rows[slot], cells as Cells[])
+  } else {
+    const reparents = store.info === Parent.info && cells[0] !== undefined && cells[0] !== parentAt(storage, slot)
+    if (reparents) {
+      storage.checkUnlocked(call, entity)
+      checkParent(storage, entity, cells[0] as Entity, call)
+      unlink(storage, entity)
+      table = storage.tableAt(slot)
+    }
+    store.layout.write(table.columns, table.offsetOf(store), storage.slots.rows[slot], cells)
+    if (reparents) link(storage, entity)
+  }
+  noteChanged(store, slot, storage.writer)
+}
+
+function setShared(storage: Storage, entity: Entity, store: Store, cells: Cells, call: string): void {
+  storage.checkUnlocked(call, entity)
+  const { tables } = storage
+  const table = storage.tableAt(entity & 0xffffff)
+  const old = table.sharedMark(store)
+  const mark = tables.sharedMark(store, overlay(old.cells as Cells, cells))
+  if (mark !== old)
+    moveRow(
+      storage,
+      entity & 0xffffff,
+      table,
+      tables.edge(table, (other) => other !== old, mark),
+    )
+}
+
+/** Takes a component from an entity, if it has it. */
+export function remove(storage: Storage, entity: Entity, store: Store, call: string): void {
+  const slot = storage.living(entity, call)
+  const table = storage.tableAt(slot)
+  if (table.offsetOf(store) < 0) return
+  storage.checkUnlocked(call, entity)
+  const edge = storage.tables.toggle(table, store)
+  if (store.hooked) {
+    checkNotChildren(store, call)
+    // Running out of memory must come before anyone is told.
+    storage.tables.grow(edge.to, 1)
+    if (store.info === Parent.info) unlink(storage, entity)
+    noteRemoved(storage, store, table, storage.slots.rows[slot])
+  }
+  moveRow(storage, slot, table, edge)
+}
+
+/** Destroys an entity and all below it. False if it was dead. */
+export function destroy(storage: Storage, entity: Entity, call: string): boolean {
+  const { slots } = storage
+  const slot = slots.find(entity)
+  if (!slot) {
+    checkHandle(entity, call)
+    return false
+  }
+  storage.checkUnlocked(call, entity)
+  const table = storage.tableAt(slot)
+  if (table.hooked.length) destroyHooked(storage, entity)
+  else {
+    removeRow(storage, table, slots.rows[slot])
+    slots.release(slot)
+  }
+  return true
+}
+
+function destroyHooked(storage: Storage, entity: Entity): void {
+  unlink(storage, entity)
+  for (const slot of subtree(storage, entity & 0xffffff)) {
+    const table = storage.tableAt(slot)
+    const row = storage.slots.rows[slot]
+    for (const store of table.hooked) noteRemoved(storage, store, table, row)
+    removeRow(storage, table, row)
+    storage.slots.release(slot)
+  }
+}
+
+/** Switches one component of an entity on or off; or without a store, the entity and all below it. */
+export function setEnabled(
+  storage: Storage,
+  entity: Entity,
+  store: Store | undefined,
+  on: boolean,
+  call: string,
+): void {
+  const root = storage.living(entity, call)
+  if (store && storage.tableAt(root).offsetOf(store) < 0) storage.missing(entity, store, call)
+  const off = store ? store.off : storage.storeOf(Off, call).has
+  for (const slot of store ? [root] : subtree(storage, root)) {
+    const table = storage.tableAt(slot)
+    if (off.tables.has(table) !== on) continue
+    storage.checkUnlocked(call, entity)
+    moveRow(
+      storage,
+      slot,
+      table,
+      storage.tables.edge(table, (mark) => mark !== off, ...(on ? [] : [off])),
+    )
+    // Change filters passed over it while it was off, so they may have missed something.
+    if (on) for (const shown of store ? [store] : table.hooked) noteChanged(shown, slot, undefined)
+  }
+}
+
+/** Whether an entity is alive and on; or with a store, whether it has that component and that is on. */
+export function isEnabled(storage: Storage, entity: Entity, store: Store | undefined): boolean {
+  const slot = storage.slots.find(entity)
+  if (!slot) return false
+  return store ? storage.tableAt(slot).shows(store) : storage.offsetIn(storage.tableAt(slot), Off) < 0
+}

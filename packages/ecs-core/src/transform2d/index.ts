@@ -1,0 +1,10 @@
+/**
+ * Positions in the plane, their hierarchy, and their interpolation between fixed steps.
+ *
+ * @module @shoaljs/ecs-core/transform2d
+ */
+
+export { Interpolated, LocalTransform, Transform } from './components.ts'
+export { onTeleport, teleport } from './interpolation.ts'
+export { transform2d, useTransforms } from './plugin.ts'
+export { propagateTransforms } from './propagation.ts'

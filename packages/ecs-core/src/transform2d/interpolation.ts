@@ -1,0 +1,40 @@
+import { mut } from '../query/term.ts'
+import type { Entity } from '../schema/entity.ts'
+import { checkFunction } from '../schema/error.ts'
+import { subtree } from '../storage/hierarchy.ts'
+import { storageOf, type World } from '../world/world.ts'
+import { Interpolated, Transform } from './components.ts'
+
+/** Gives a function that copies each `Transform` into the entity's `Interpolated`. */
+export function poseKeeper(world: World): () => void {
+  const poses = world.query(mut(Interpolated), Transform).includeDisabled()
+  return () =>
+    poses.eachChunk((kept, now, { count }) => {
+      kept.x.set(now.x.subarray(0, count))
+      kept.y.set(now.y.subarray(0, count))
+      kept.rotation.set(now.rotation.subarray(0, count))
+      kept.ready.fill(1, 0, count)
+    })
+}
+
+const listeners = new WeakMap<World, Set<(entity: Entity) => void>>()
+
+/** Calls back for each entity that `teleport` has moved, children included. Gives an unsubscribe. */
+export function onTeleport(world: World, callback: (entity: Entity) => void): () => void {
+  storageOf(world, 'onTeleport()')
+  checkFunction('onTeleport()', callback)
+  const callbacks = listeners.get(world) ?? new Set()
+  listeners.set(world, callbacks.add(callback))
+  return () => void callbacks.delete(callback)
+}
+
+/** Moves an entity so that neither it nor its children are drawn on the way there. */
+export function teleport(world: World, entity: Entity, pose: { x?: number; y?: number; rotation?: number }): void {
+  const storage = storageOf(world, 'teleport()')
+  const root = storage.living(entity, 'teleport()')
+  world.set(entity, Transform, pose)
+  for (const moved of subtree(storage, root).map((slot) => storage.slots.handles[slot] as Entity)) {
+    if (world.has(moved, Interpolated)) world.set(moved, Interpolated, { ready: false })
+    for (const callback of listeners.get(world) ?? []) callback(moved)
+  }
+}

@@ -1,0 +1,49 @@
+import type { Commands } from '../commands/commands.ts'
+import type { Time } from '../schedule/clocks.ts'
+import { checkKind, checkOrdering, type Group, type Ordering, Simulation, type System } from '../schedule/group.ts'
+import { ATTACHABLE, type ComponentType, type Singleton, typeOf } from '../schema/definition.ts'
+import { checkFunction, refuse } from '../schema/error.ts'
+import type { World } from './world.ts'
+
+/** What a system's `update` is given. The object is reused, so take from it what you need. */
+export interface SystemContext {
+  /** The world that it runs in. */
+  readonly world: World
+  /** Changes that are made when the system's group ends. */
+  readonly commands: Commands
+  /** The seconds that this run stands for: the frame's, or in a fixed-rate group, the step's. */
+  readonly dt: number
+  /** The time of the nearest fixed-rate group around the system, or else the world's. */
+  readonly time: Time
+}
+
+/** What `system` takes. `State` is what `setup` returns. */
+export interface SystemOptions<State> extends Ordering {
+  /** Unique in a world. Errors and the inspector show it. */
+  name: string
+  /** The group that it runs in: `Simulation` by default. */
+  group?: Group
+  /** It is skipped while any of these is on no entity, or is a singleton that is not set. */
+  requires?: readonly (ComponentType | Singleton)[]
+  /** Runs once for each world, when the system is added. Make queries, readers and lookups here. */
+  setup?(world: World): State
+  /** Makes it reactive: it runs only when this query or reader, or one of these, has something. */
+  when?(state: State): { readonly isEmpty: boolean } | readonly { readonly isEmpty: boolean }[]
+  /** Does the system's work. */
+  update(context: SystemContext, state: State): void
+  /** Runs when the system is removed, or its world disposed. */
+  teardown?(world: World, state: State): void
+}
+
+/** Defines a system. Any number of worlds can run it, each with its own state. */
+export function system<State = undefined>(options: SystemOptions<State>): System {
+  const call = checkOrdering('system', options, 'group requires setup when update teardown')
+  const { name, group = Simulation, requires = [] } = options
+  checkKind(call, 'group', group, 'group')
+  checkFunction(call, options.update, 'update')
+  for (const key of ['setup', 'when', 'teardown'] as const)
+    if (options[key] !== undefined) checkFunction(call, options[key], key)
+  if (!Array.isArray(requires)) refuse(call, 'requires', 'an array', requires)
+  for (const type of requires) typeOf(type, [...ATTACHABLE, 'singleton'], `${call} with requires`)
+  return { kind: 'system', name, group, options: { ...options } }
+}

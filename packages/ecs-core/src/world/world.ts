@@ -1,0 +1,432 @@
+import { type CommandBuffer, Recorder } from '../commands/commands.ts'
+import { Random } from '../math/random.ts'
+import { Matchers } from '../query/matcher.ts'
+import { createQuery, type Query } from '../query/query.ts'
+import type { QueryTerm } from '../query/term.ts'
+import type { Time } from '../schedule/clocks.ts'
+import { checkPeriod, type Group, type System } from '../schedule/group.ts'
+import { type RunningSystem, Schedule, SystemRun } from '../schedule/schedule.ts'
+import { Off } from '../schema/built-ins.ts'
+import type { NumberColumn } from '../schema/column.ts'
+import {
+  type ComponentType,
+  type Definition,
+  type EventType,
+  type Part,
+  type Singleton,
+  typeOf,
+  VALUED,
+} from '../schema/definition.ts'
+import type { Entity } from '../schema/entity.ts'
+import { checkFunction, checkName, checkOptions, fail, refuse } from '../schema/error.ts'
+import type { Schema, Values } from '../schema/field.ts'
+import type { Spawnable } from '../schema/prefab.ts'
+import { BufferView, type DynamicBuffer } from '../storage/dynamic-buffer.ts'
+import { hashStorage } from '../storage/hash.ts'
+import { childrenAt } from '../storage/hierarchy.ts'
+import { captureImage, checkAtRest, restoreImage } from '../storage/image.ts'
+import { type Lookup, lookupOf } from '../storage/lookup.ts'
+import { observe } from '../storage/notices.ts'
+import { channelOf, type Reader, readEvents, readRemovals } from '../storage/reader.ts'
+import { has, settle, valueAt } from '../storage/rows.ts'
+import { readSingleton, writeSingleton } from '../storage/singletons.ts'
+import { Spawner } from '../storage/spawn.ts'
+import type { WorldState } from '../storage/state.ts'
+import { Storage } from '../storage/storage.ts'
+import { add, destroy, isEnabled, remove, set, setEnabled } from '../storage/structure.ts'
+import type { ColumnAllocator, Store } from '../storage/table.ts'
+import { compact, disposeStorage } from '../storage/upkeep.ts'
+import { describe } from './describe.ts'
+import { Snapshot } from './snapshot.ts'
+
+/** What `new World` takes. */
+export interface WorldOptions {
+  /** Starts `world.random`. The default is 0, so runs repeat unless you pass something like `Date.now()`. */
+  seed?: number
+  /** The length of a step of `FixedStep`, in seconds. The default is 1/60. */
+  fixedDt?: number
+  /** The most seconds that fixed-rate groups catch up on in one frame. The rest is dropped. The default is 0.25. */
+  maxCatchUp?: number
+}
+
+/** An addition to a world, such as physics. */
+export interface Plugin {
+  /** A world takes each name once. */
+  readonly name: string
+  /** Sets it up in one world. A function that it returns is called when that world is disposed. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: an install without a return statement must fit
+  install(world: World): void | (() => void)
+}
+
+/** What an `onRemove` observer is given of a component: its values, a buffer's elements, or nothing for a tag. */
+export type LastValue<T extends ComponentType> = T['kind'] extends 'tag'
+  ? undefined
+  : T['kind'] extends 'buffer'
+    ? Readonly<Values<T['fields']>>[]
+    : Readonly<Values<T['fields']>>
+
+/** Entities, their components, and the systems that run on them. */
+export class World {
+  /** Seeded random numbers. Their state is part of the world's. */
+  readonly random: Random
+  /** The time of the latest frame. */
+  readonly time: Time
+  /** The length of a step of `FixedStep`, in seconds. */
+  readonly fixedDt: number
+  /** @internal */
+  readonly storage = new Storage()
+  /** @internal */
+  readonly schedule: Schedule
+  readonly #spawner = new Spawner(this.storage)
+  readonly #matchers = new Matchers(this.storage)
+  readonly #plugins = new Map<string, unknown>()
+
+  /** Makes an empty world. It grows as needed. */
+  constructor(options: WorldOptions = {}) {
+    const call = 'new World()'
+    checkOptions(call, options, 'seed fixedDt maxCatchUp')
+    const { seed = 0, fixedDt = 1 / 60, maxCatchUp = 0.25 } = options
+    if (!Number.isFinite(seed)) refuse(call, 'seed', 'a finite number', seed)
+    checkPeriod(call, 'fixedDt', fixedDt)
+    checkPeriod(call, 'maxCatchUp', maxCatchUp)
+    this.fixedDt = fixedDt
+    this.random = new Random(seed)
+    this.schedule = new Schedule(this, this.#spawner, this.#matchers, fixedDt, maxCatchUp)
+    this.time = this.schedule.time
+    const { state } = this.random
+    this.addState({
+      name: 'shoal:random',
+      capture: () => ({ state }),
+      restore: (data) => data && state.set(data.state as Uint32Array),
+      check: (data) =>
+        data.state instanceof Uint32Array && data.state.length === 4 ? undefined : 'it is not four words',
+    })
+  }
+
+  /** Makes an entity from components and prefabs. Later parts override earlier ones, field by field. */
+  spawn(...parts: Spawnable[]): Entity {
+    const spawner = this.#spawner
+    const slot = spawner.spawn(spawner.planOf(parts, 'world.spawn()'), parts, 0, 'world.spawn()')
+    const entity = this.storage.slots.handles[slot] as Entity
+    settle(this.storage)
+    return entity
+  }
+
+  /** Makes `count` alike entities, a column at a time, and gives their handles. */
+  spawnMany(count: number, ...parts: Spawnable[]): Entity[] {
+    const entities = this.#spawner.spawnMany(count, parts, 'world.spawnMany()')
+    settle(this.storage)
+    return entities
+  }
+
+  /** Destroys an entity and its children. False if it was dead already. */
+  destroy(entity: Entity): boolean {
+    const destroyed = destroy(this.storage, entity, 'world.destroy()')
+    settle(this.storage)
+    return destroyed
+  }
+
+  /** Whether the handle stands for a living entity. */
+  isAlive(entity: Entity): boolean {
+    return this.storage.slots.find(entity) !== 0
+  }
+
+  /** Adds a component. If the entity has it, this sets the given fields, or replaces a buffer's elements. */
+  add(entity: Entity, part: ComponentType | Part): void {
+    const { storage } = this
+    add(storage, entity, storage.storeOfPart(part, 'world.add()'), part.cells, 'world.add()')
+    settle(storage)
+  }
+
+  /** Removes a component, if the entity has it. */
+  remove(entity: Entity, type: ComponentType): void {
+    const { storage } = this
+    remove(storage, entity, storage.storeOf(type, 'world.remove()'), 'world.remove()')
+    settle(storage)
+  }
+
+  /** Whether the entity is alive and has the component, on or off. */
+  has(entity: Entity, type: ComponentType): boolean {
+    return has(this.storage, entity, this.storage.storeOf(type, 'world.has()'))
+  }
+
+  #valued(type: Definition, call: string): Store {
+    if (type?.kind !== 'component') typeOf(type, VALUED, call)
+    return this.storage.storeOf(type, call)
+  }
+
+  /** A read-only copy of a component's values. Throws if the entity is dead or lacks it. */
+  get<S extends Schema>(entity: Entity, type: Definition<'component' | 'shared', S>): Readonly<Values<S>> {
+    const { storage } = this
+    const store = this.#valued(type, 'world.get()')
+    const slot = storage.living(entity, 'world.get()')
+    const table = storage.tableAt(slot)
+    if (table.offsetOf(store) < 0) storage.missing(entity, store, 'world.get()')
+    return valueAt(store, table, storage.slots.rows[slot]) as Values<S>
+  }
+
+  /** Like `get`, but `undefined` if the entity is dead or lacks the component. */
+  tryGet<S extends Schema>(
+    entity: Entity,
+    type: Definition<'component' | 'shared', S>,
+  ): Readonly<Values<S>> | undefined {
+    return has(this.storage, entity, this.#valued(type, 'world.tryGet()')) ? this.get(entity, type) : undefined
+  }
+
+  /** Writes some fields of a component. For a shared component or `Parent`, this is a structural change. */
+  set<S extends Schema>(entity: Entity, type: Definition<'component' | 'shared', S>, values: Partial<Values<S>>): void {
+    const store = this.#valued(type, 'world.set()')
+    set(this.storage, entity, store, store.info.layout.encode(values, 'world.set()'), 'world.set()')
+    settle(this.storage)
+  }
+
+  /** Access by handle to each field of a component, without allocating: `lookup.x.get(entity)`. */
+  lookup<S extends Schema>(type: Definition<'component' | 'shared', S>): Lookup<S> {
+    return lookupOf(this.storage, this.#valued(type, 'world.lookup()')) as Lookup<S>
+  }
+
+  /** An entity's buffer. Throws if the entity is dead or lacks it. */
+  buffer<S extends Schema>(entity: Entity, type: Definition<'buffer', S>): DynamicBuffer<S> {
+    const call = 'world.buffer()'
+    const { storage } = this
+    typeOf(type, ['buffer'], call)
+    const store = storage.storeOf(type, call)
+    if (storage.tableAt(storage.living(entity, call)).offsetOf(store) < 0) storage.missing(entity, store, call)
+    return new BufferView(storage, store, () => entity, true) as unknown as DynamicBuffer<S>
+  }
+
+  /** An entity's children, oldest first, in a new array. */
+  children(entity: Entity): Entity[] {
+    return Array.from(childrenAt(this.storage, this.storage.living(entity, 'world.children()'))) as Entity[]
+  }
+
+  /** The components that an entity has, by name. */
+  componentsOf(entity: Entity): ComponentType[] {
+    const { stores } = this.storage.tableAt(this.storage.living(entity, 'world.componentsOf()'))
+    return stores.map((store) => store.info.type as ComponentType).filter((type) => type !== Off)
+  }
+
+  /** An entity and its components as text, for `console.log`. */
+  describe(entity: Entity): string {
+    return describe(this.storage, entity)
+  }
+
+  /** Switches one component back on; or without one, the entity and its children. A structural change. */
+  enable(entity: Entity, ...type: [type?: ComponentType]): void {
+    setEnabled(this.storage, entity, this.storage.optionalStore(type, 'world.enable()'), true, 'world.enable()')
+  }
+
+  /**
+   * Switches one component off; or without one, the entity and its children. To queries, what is off is not
+   * there; access by handle still works. A structural change.
+   */
+  disable(entity: Entity, ...type: [type?: ComponentType]): void {
+    setEnabled(this.storage, entity, this.storage.optionalStore(type, 'world.disable()'), false, 'world.disable()')
+  }
+
+  /** Whether the entity is alive and on; or with a component, whether it has that one and that is on. */
+  isEnabled(entity: Entity, ...type: [type?: ComponentType]): boolean {
+    return isEnabled(this.storage, entity, this.storage.optionalStore(type, 'world.isEnabled()'))
+  }
+
+  /** The entities that have these components. A term is read-only unless it is wrapped in `mut`. */
+  query<const Terms extends readonly QueryTerm[]>(...terms: Terms): Query<Terms> {
+    return createQuery(this.#matchers, terms, 'world.query()')
+  }
+
+  /** Writes some fields of a singleton. If it is not set, the others take their default. */
+  setSingleton<S extends Schema>(type: Singleton<S>, values: Partial<Values<S>> = {}): void {
+    writeSingleton(this.storage, type, values, 'world.setSingleton()')
+  }
+
+  /** A read-only copy of a singleton's values. Throws if it is not set. */
+  getSingleton<S extends Schema>(type: Singleton<S>): Readonly<Values<S>> {
+    return readSingleton(this.storage, type, 'world.getSingleton()') as Values<S>
+  }
+
+  /** Whether a singleton is set. */
+  hasSingleton(type: Singleton): boolean {
+    return this.storage.singletons.has(typeOf(type, ['singleton'], 'world.hasSingleton()'))
+  }
+
+  /** Removes a singleton, if it is set. */
+  removeSingleton(type: Singleton): void {
+    this.storage.singletons.delete(typeOf(type, ['singleton'], 'world.removeSingleton()'))
+  }
+
+  /** Sends an event to all of its readers. Fields left out take their default. */
+  emit<S extends Schema>(type: EventType<S>, values: Partial<Values<S>> = {}): void {
+    const call = 'world.emit()'
+    const info = typeOf(type, ['event'], call)
+    const cells = info.layout.encode(values, call)
+    channelOf(this.storage, info, call).push(cells)
+  }
+
+  /** A reader that sees each event of this type once, starting with those of the current frame. */
+  reader<S extends Schema>(type: EventType<S>): Reader<Readonly<Values<S>>> {
+    return readEvents(this.storage, typeOf(type, ['event'], 'world.reader()'), 'world.reader()')
+  }
+
+  /** A reader of the entities that lose this component from now on, by `remove` or by `destroy`. */
+  removals(type: ComponentType): Reader<Entity> {
+    return readRemovals(this.storage, this.storage.storeOf(type, 'world.removals()'))
+  }
+
+  /** Calls back whenever an entity gains the component, once all values are in place. Gives an unsubscribe. */
+  onAdd(type: ComponentType, callback: (entity: Entity) => void): () => void {
+    return observe(this.storage.storeOf(type, 'world.onAdd()'), 'onAdd', callback)
+  }
+
+  /** Calls back after an entity has lost the component or was destroyed, with the last value. Gives an unsubscribe. */
+  onRemove<T extends ComponentType>(type: T, callback: (entity: Entity, last: LastValue<T>) => void): () => void {
+    return observe(this.storage.storeOf(type, 'world.onRemove()'), 'onRemove', callback)
+  }
+
+  /** A buffer of commands with its own `playback`. */
+  createCommands(): CommandBuffer {
+    return new Recorder(this.#spawner)
+  }
+
+  /** Installs a plug-in. */
+  use(plugin: Plugin): this {
+    const call = 'world.use()'
+    this.storage.checkOpen(call)
+    if (typeof plugin?.install !== 'function') refuse(call, 'the argument', 'a plug-in, such as physics2d()', plugin)
+    checkName(call, plugin.name)
+    if (this.#plugins.has(plugin.name))
+      fail('DUPLICATE_NAME', `${call}: this world has "${plugin.name}" already. Use it once.`)
+    this.#plugins.set(plugin.name, plugin.install(this))
+    return this
+  }
+
+  /** Adds systems and runs their `setup`. If their order cannot hold or a setup throws, none is added. */
+  addSystems(...systems: System[]): this {
+    this.schedule.add(systems, 'world.addSystems()')
+    return this
+  }
+
+  /** Removes those of the systems that are here, and runs their `teardown`. */
+  removeSystems(...systems: System[]): this {
+    this.schedule.remove(systems, 'world.removeSystems()')
+    return this
+  }
+
+  /** Switches a system back on. */
+  enableSystem(system: System): void {
+    this.schedule.runOf(system, 'world.enableSystem()').enabled = true
+  }
+
+  /** Switches a system off. It keeps its state and its place. */
+  disableSystem(system: System): void {
+    this.schedule.runOf(system, 'world.disableSystem()').enabled = false
+  }
+
+  /** Runs one frame of `dt` seconds. If a system throws, the frame ends there, and the next runs as usual. */
+  update(dt: number): void {
+    this.schedule.update(dt)
+  }
+
+  /** Runs one group once, even from a system of another. `dt` defaults to the group's `fixedDt`, or the world's. */
+  runGroup(group: Group, dt?: number): void {
+    this.schedule.runGroup(group, dt)
+  }
+
+  /** Whether a group is in the middle of a pass, its playback of commands included. */
+  isRunning(group: Group): boolean {
+    return this.schedule.groups.get(group)?.running ?? false
+  }
+
+  /** The system whose `setup`, `update` or `teardown` is running, if any. */
+  get currentSystem(): RunningSystem | undefined {
+    return this.storage.owner instanceof SystemRun ? this.storage.owner : undefined
+  }
+
+  /** Copies the world's state. Pass a snapshot that you are done with to overwrite it and reuse its memory. */
+  snapshot(reuse: Snapshot = new Snapshot()): Snapshot {
+    if (!(reuse instanceof Snapshot)) refuse('world.snapshot()', 'the argument', 'an earlier snapshot', reuse)
+    checkAtRest(this.storage, 'world.snapshot()')
+    reuse.image = captureImage(this.storage, reuse.memory)
+    return reuse
+  }
+
+  /** Puts the world back as it was, handles and row order included. Waiting commands are dropped; no observer is called. */
+  restore(snapshot: Snapshot): void {
+    if (!(snapshot instanceof Snapshot)) refuse('world.restore()', 'the argument', 'from world.snapshot()', snapshot)
+    restoreImage(this.storage, snapshot.image, 'world.restore()')
+  }
+
+  /** Sixteen hexadecimal digits that stand for the state. The same seed and inputs give the same, at any frame rate. */
+  hash(): string {
+    this.storage.checkOpen('world.hash()')
+    return hashStorage(this.storage)
+  }
+
+  /** Makes state of your own part of snapshots, hashes and saves. Gives a function that takes it out again. */
+  addState(state: WorldState): () => void {
+    const call = 'world.addState()'
+    const { states } = this.storage
+    checkName(call, state?.name)
+    checkFunction(call, state.capture, 'capture')
+    checkFunction(call, state.restore, 'restore')
+    if (states.has(state.name))
+      fail('DUPLICATE_NAME', `${call}: this world has a state named "${state.name}". Rename one.`)
+    states.set(state.name, state)
+    return () => {
+      if (states.get(state.name) === state) states.delete(state.name)
+    }
+  }
+
+  /** Moves every table's numeric columns into the allocator's memory, now and from now on. A world takes one. */
+  setAllocator(allocator: ColumnAllocator): void {
+    const call = 'world.setAllocator()'
+    checkFunction(call, allocator?.allocate, 'allocate')
+    checkFunction(call, allocator.free, 'free')
+    this.storage.checkUnlocked(call)
+    if (this.storage.tables.allocator)
+      fail('INVALID_ARGUMENT', `${call}: this world has an allocator already. Set only one.`)
+    this.storage.tables.setAllocator(allocator)
+  }
+
+  /** For an allocator whose memory has moved: swaps each column for an equal view. Return others' columns as they are. */
+  remapColumns(replace: (column: NumberColumn) => NumberColumn): void {
+    checkFunction('world.remapColumns()', replace)
+    this.storage.tables.remap(replace)
+  }
+
+  /** Drops empty tables and gives back spare memory. It changes nothing that a system can see. */
+  compact(): void {
+    this.storage.checkUnlocked('world.compact()')
+    compact(this.storage)
+    this.#spawner.forget()
+    this.#matchers.compact()
+  }
+
+  /** Tears down systems, frees all memory and ends plug-ins, newest first. A second call does nothing. */
+  dispose(): void {
+    if (this.storage.disposed) return
+    this.storage.checkUnlocked('world.dispose()')
+    const failures: unknown[] = []
+    const steps = [
+      () => this.removeSystems(...this.schedule.systems.keys()),
+      () => disposeStorage(this.storage),
+      () => this.#matchers.compact(),
+      ...[...this.#plugins.values()].reverse(),
+    ]
+    this.#plugins.clear()
+    for (const step of steps) {
+      try {
+        if (typeof step === 'function') step()
+      } catch (error) {
+        failures.push(error)
+      }
+    }
+    if (failures.length) throw failures[0]
+  }
+}
+
+/** The storage of a world that must be open, for the functions that stand beside `World`. */
+export function storageOf(world: World, call: string): Storage {
+  if (!(world instanceof World)) refuse(call, 'the first argument', 'a World', world)
+  world.storage.checkOpen(call)
+  return world.storage
+}
