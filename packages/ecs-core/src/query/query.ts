@@ -59,6 +59,11 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
     else storage.owner.keep(describeClauses(shape.clauses), this.#filter)
   }
 
+  /** @internal */
+  get storage(): Storage {
+    return this.#storage
+  }
+
   #derive(change: Partial<Shape>): Query<Terms> {
     const shape = { ...this.#shape, ...change }
     const make = () => new Query<Terms>(this.#matchers, shape)

@@ -99,7 +99,6 @@ export class Schedule {
   #current: Time | undefined
 
   constructor(
-    readonly world: unknown,
     readonly spawner: Spawner,
     readonly matchers: Matchers,
     readonly fixedDt: number,
@@ -127,7 +126,7 @@ export class Schedule {
     if (!run) {
       const dt = group === FixedStep ? this.fixedDt : group.options.fixedDt
       const commands = new Recorder(this.spawner)
-      const context = { world: this.world, commands, dt: 0, time: this.time }
+      const context = { world: this.#storage.world, commands, dt: 0, time: this.time }
       run = {
         group,
         members: [],
@@ -200,7 +199,7 @@ export class Schedule {
         },
       }
     })
-    run.state = behaviour.setup?.(this.world)
+    run.state = behaviour.setup?.(this.#storage.world)
     run.triggers = behaviour.when && [behaviour.when(run.state)].flat()
     run.ready = true
     for (const trigger of run.triggers ?? []) {
@@ -219,7 +218,7 @@ export class Schedule {
       this.systems.delete(system)
       run.enabled = false
       try {
-        if (run.ready) this.#as(run, () => run.behaviour.teardown?.(this.world, run.state))
+        if (run.ready) this.#as(run, () => run.behaviour.teardown?.(this.#storage.world, run.state))
       } catch (error) {
         failure ??= error
       }

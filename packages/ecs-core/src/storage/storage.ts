@@ -39,6 +39,9 @@ export class Storage {
   locks = 0
   disposed = false
 
+  /** `world` is the face that users hold. The layers below it only pass it on. */
+  constructor(readonly world: object) {}
+
   /** Claims a definition's name in this world. */
   register(info: TypeInfo, call: string): void {
     this.checkOpen(call)

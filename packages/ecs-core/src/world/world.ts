@@ -74,7 +74,7 @@ export class World {
   /** The length of a step of `FixedStep`, in seconds. */
   readonly fixedDt: number
   /** @internal */
-  readonly storage = new Storage()
+  readonly storage: Storage = new Storage(this)
   /** @internal */
   readonly schedule: Schedule
   readonly #spawner = new Spawner(this.storage)
@@ -91,7 +91,7 @@ export class World {
     checkPeriod(call, 'maxCatchUp', maxCatchUp)
     this.fixedDt = fixedDt
     this.random = new Random(seed)
-    this.schedule = new Schedule(this, this.#spawner, this.#matchers, fixedDt, maxCatchUp)
+    this.schedule = new Schedule(this.#spawner, this.#matchers, fixedDt, maxCatchUp)
     this.time = this.schedule.time
     const { state } = this.random
     this.addState({
