@@ -275,6 +275,10 @@ importers:
         version: link:../ecs-core
 
   packages/ecs-render-pixi:
+    dependencies:
+      watr:
+        specifier: ^5.0.0
+        version: 5.13.8
     devDependencies:
       '@shoaljs/ecs-core':
         specifier: workspace:*

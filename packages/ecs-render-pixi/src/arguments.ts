@@ -1,0 +1,35 @@
+import { ShoalError } from '@shoaljs/ecs-core'
+
+/** A value as an error message shows it. */
+export function shown(value: unknown): string {
+  return typeof value === 'string' ? JSON.stringify(value) : String(value)
+}
+
+/** The error for an argument or option that is not what `expected` describes. */
+export function badArgument(what: string, value: unknown, expected: string): ShoalError {
+  return new ShoalError('RENDER_BAD_ARGUMENT', `${what} is ${shown(value)}. Give ${expected}.`)
+}
+
+/** Returns `value` if it is a finite number. */
+export function finite(what: string, value: number): number {
+  if (!Number.isFinite(value)) throw badArgument(what, value, 'a finite number')
+  return value
+}
+
+/** Returns `value` if it is a finite number above 0. */
+export function positive(what: string, value: number): number {
+  if (!(Number.isFinite(value) && value > 0)) throw badArgument(what, value, 'a finite number above 0')
+  return value
+}
+
+/** Returns `value` if it is one of `choices`. */
+export function oneOf<T>(what: string, value: T, choices: readonly T[]): T {
+  if (!choices.includes(value)) throw badArgument(what, value, `one of ${choices.map(shown).join(', ')}`)
+  return value
+}
+
+/** Refuses a misspelt option, which would otherwise do nothing without a word. */
+export function knownOptions(call: string, options: object, names: readonly string[]): void {
+  if (typeof options !== 'object' || options === null) throw badArgument(`${call}: options`, options, 'an object')
+  for (const name of Object.keys(options)) oneOf(`${call}: an option's name`, name, names)
+}

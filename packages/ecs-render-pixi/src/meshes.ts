@@ -1,0 +1,153 @@
+// Keeps one Pixi mesh for each entity with Mesh and MeshVertices. A restore or a load looks like any other change.
+import { type Entity, ShoalError, type World } from '@shoaljs/ecs-core'
+import { type Container, type Geometry, Mesh as PixiMesh, type Shader } from 'pixi.js'
+import type { Area } from './camera.ts'
+import { Mesh, MeshIndices, MeshVertices } from './components.ts'
+import { depthOf, detachAll, type PickVisitor } from './layers.ts'
+import { faultOf, MeshGeometry } from './mesh-geometry.ts'
+import { type Pose, type Poses, toLocal } from './pose.ts'
+import { colorShader } from './shaders.ts'
+
+const AT_ORIGIN: Pose = { x: 0, y: 0, rotation: 0, scaleX: 1, scaleY: 1 }
+
+interface Drawn {
+  readonly entity: Entity
+  readonly mesh: PixiMesh<Geometry, Shader>
+  copy: MeshGeometry
+  /** False while it has no triangles, or faulty ones. */
+  sound: boolean
+  indexed: boolean
+}
+
+function overlaps(area: Area, { x, y, rotation, scaleX, scaleY }: Pose, visible: Area): boolean {
+  const cos = Math.cos(rotation)
+  const sin = Math.sin(rotation)
+  const middleX = ((area.left + area.right) / 2) * scaleX
+  const middleY = ((area.top + area.bottom) / 2) * scaleY
+  const halfWidth = ((area.right - area.left) / 2) * scaleX
+  const halfHeight = ((area.bottom - area.top) / 2) * scaleY
+  const centreX = x + middleX * cos - middleY * sin
+  const centreY = y + middleX * sin + middleY * cos
+  const reachX = Math.abs(halfWidth * cos) + Math.abs(halfHeight * sin)
+  const reachY = Math.abs(halfWidth * sin) + Math.abs(halfHeight * cos)
+  return (
+    centreX + reachX >= visible.left &&
+    centreX - reachX <= visible.right &&
+    centreY + reachY >= visible.top &&
+    centreY - reachY <= visible.bottom
+  )
+}
+
+/** Draws every entity that has a `Mesh` and `MeshVertices`. */
+export class Meshes {
+  /** The meshes on the screen, and those uploaded, in the last frame. */
+  readonly drawn = { meshes: 0, meshUploads: 0 }
+  private readonly meshes = new Map<Entity, Drawn>()
+  private readonly all
+  private readonly reshaped
+  private readonly reindexed
+  private readonly restyled
+  private shader: Shader | undefined
+  private readonly world: World
+  private readonly parent: Container
+  private readonly poses: Poses
+  private readonly report: (error: unknown) => void
+
+  constructor(world: World, parent: Container, poses: Poses, report: (error: unknown) => void) {
+    this.world = world
+    this.parent = parent
+    this.poses = poses
+    this.report = report
+    this.all = world.query(Mesh).with(MeshVertices)
+    this.restyled = world.query(Mesh).with(MeshVertices).changed(Mesh, MeshVertices)
+    this.reshaped = world.query(Mesh).with(MeshVertices).changed(MeshVertices)
+    this.reindexed = world.query(Mesh).with(MeshVertices, MeshIndices).changed(MeshIndices)
+  }
+
+  draw(visible: Area): void {
+    const { meshes, drawn } = this
+    drawn.meshes = drawn.meshUploads = 0
+    const stale = new Set([...this.reshaped.toArray(), ...this.reindexed.toArray()])
+    for (const entity of stale) this.reshape(entity)
+    this.restyled.each(({ tint, alpha, layer }, entity) => {
+      const { mesh } = meshes.get(entity) ?? this.reshape(entity)
+      mesh.tint = tint & 0xffffff
+      mesh.alpha = alpha
+      mesh.zIndex = depthOf('mesh', layer)
+    })
+    // Every match has a mesh by now, so a surplus means that some have gone.
+    if (meshes.size > this.all.count) this.keepOnly(new Set(this.all.toArray()))
+
+    for (const record of meshes.values()) {
+      if (record.indexed && !this.hasIndices(record.entity)) this.reshape(record.entity)
+      const { mesh } = record
+      const pose = this.poses.of(record.entity) ?? AT_ORIGIN
+      mesh.visible = record.sound && overlaps(record.copy.area, pose, visible)
+      if (!mesh.visible) continue
+      mesh.position.set(pose.x, pose.y)
+      mesh.scale.set(pose.scaleX, pose.scaleY)
+      mesh.rotation = pose.rotation
+      drawn.meshes++
+    }
+  }
+
+  pick(x: number, y: number, visit: PickVisitor): void {
+    for (const { entity, mesh, copy } of this.meshes.values()) {
+      if (mesh.visible && mesh.alpha > 0 && copy.contains(toLocal(this.poses.of(entity) ?? AT_ORIGIN, x, y))) {
+        visit(entity, mesh.zIndex)
+      }
+    }
+  }
+
+  dispose(): void {
+    this.keepOnly(new Set())
+    this.shader?.destroy()
+  }
+
+  private hasIndices(entity: Entity): boolean {
+    return this.world.has(entity, MeshIndices) && this.world.isEnabled(entity, MeshIndices)
+  }
+
+  private reshape(entity: Entity): Drawn {
+    const { world } = this
+    const vertices = world.buffer(entity, MeshVertices)
+    const indices = this.hasIndices(entity) ? world.buffer(entity, MeshIndices).column('index') : undefined
+    let record = this.meshes.get(entity)
+    if (!record) {
+      this.shader ??= colorShader()
+      const copy = new MeshGeometry(vertices.length, indices?.length)
+      const mesh = new PixiMesh({ geometry: copy.geometry, shader: this.shader, eventMode: 'none', label: 'mesh' })
+      record = { entity, mesh: this.parent.addChild(mesh), copy, sound: false, indexed: false }
+      this.meshes.set(entity, record)
+    } else if (!record.copy.fits(vertices.length, indices?.length)) {
+      const old = record.copy.geometry
+      record.copy = new MeshGeometry(vertices.length, indices?.length)
+      record.mesh.geometry = record.copy.geometry
+      old.destroy(true)
+    }
+
+    const fault = faultOf(vertices.length, indices)
+    if (fault) this.report(new ShoalError('BAD_MESH', `The mesh of entity ${entity} is not drawn: it ${fault}.`))
+    record.indexed = indices !== undefined
+    record.sound = !fault && (indices ?? vertices).length > 0
+    if (!record.sound) return record
+    const columns = {
+      x: vertices.column('x'),
+      y: vertices.column('y'),
+      color: vertices.column('color'),
+      alpha: vertices.column('alpha'),
+    }
+    if (record.copy.write(columns, indices)) this.drawn.meshUploads++
+    return record
+  }
+
+  private keepOnly(present: ReadonlySet<Entity>): void {
+    const gone = [...this.meshes.values()].filter(({ entity }) => !present.has(entity))
+    detachAll(this.parent, new Set(gone.map(({ mesh }) => mesh)))
+    for (const { entity, mesh, copy } of gone) {
+      this.meshes.delete(entity)
+      mesh.destroy()
+      copy.geometry.destroy(true)
+    }
+  }
+}

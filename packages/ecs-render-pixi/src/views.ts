@@ -1,0 +1,228 @@
+// Keeps one Pixi container for each entity with a component. It is driven by queries and not by observers, so a
+// restore or a load looks like any other change, and an entity that comes and goes within a frame costs nothing.
+import { type Component, type Entity, type Query, type System, system, type Tag, type World } from '@shoaljs/ecs-core'
+import { Container } from 'pixi.js'
+import { badArgument, knownOptions, oneOf, positive } from './arguments.ts'
+import { checkLayer, depthOf, detachAll, type PickVisitor } from './layers.ts'
+import type { Poses } from './pose.ts'
+import { Render } from './render-group.ts'
+
+/** How the views of a component are made and kept current. */
+export interface ViewOptions<Value, View extends Container> {
+  /** Makes the view of an entity. `update` follows at once. */
+  create(value: Value, entity: Entity): View
+  /** Shows the component's value. Called in each frame in which it, or one of `watch`, has changed. */
+  update?(view: View, value: Value, entity: Entity): void
+  /** Called before the view and its children are destroyed, to release what else it holds. */
+  destroy?(view: View, entity: Entity): void
+  /** More components whose changes call `update`. */
+  watch?: readonly Component[]
+  /** The draw layer. The default is 0. */
+  layer?: number
+  /** What the view takes from the entity's `Transform`, if there is one. The default is `transform`: all of it. */
+  follow?: 'transform' | 'position' | 'none'
+  /** Views are drawn in pixels, as Pixi's text and curves expect. This many make one world unit; the default is 32. */
+  pixelsPerUnit?: number
+}
+
+/** The views of one component. */
+export interface Views<View extends Container = Container> {
+  /** The view of an entity, as of the last frame. */
+  get(entity: Entity): View | undefined
+  /** How many views there are. */
+  readonly count: number
+  /** How many of them the last frame made, updated or moved. */
+  readonly synced: number
+  /** Destroys the views, and makes no more. */
+  dispose(): void
+}
+
+interface Bound<View> {
+  readonly entity: Entity
+  /** Nothing if `create` failed. */
+  readonly view: View | undefined
+  /** The view's scale when its entity's is 1. */
+  readonly scaleX: number
+  readonly scaleY: number
+  syncedIn: number
+}
+
+/** What a set of views needs of its renderer. */
+export interface ViewHost {
+  readonly world: World
+  readonly container: Container
+  readonly poses: Poses
+  readonly report: (error: unknown) => void
+  /** Whether Pixi has started, and the renderer is not disposed. */
+  readonly running: boolean
+  readonly views: Set<AnyViews>
+}
+
+/** What a renderer needs of each set of views. */
+export type AnyViews = Pick<ViewSet<never, Container>, 'name' | 'draw' | 'pick' | 'dispose'>
+
+/** A `Views`, with what the renderer needs to run it. */
+export class ViewSet<Value, View extends Container> implements Views<View> {
+  synced = 0
+  readonly name: string
+  private disposed = false
+  private frame = 0
+  private readonly bound = new Map<Entity, Bound<View>>()
+  private readonly container: Container
+  private queries!: Record<'all' | 'added' | 'changed', Query<readonly []>>
+  private readonly system: System
+  private readonly host: ViewHost
+  private readonly type: Component | Tag
+  private readonly options: ViewOptions<Value, View>
+  private readonly unit: number
+
+  constructor(host: ViewHost, type: Component | Tag, options: ViewOptions<Value, View>) {
+    const call = 'renderer.addViews'
+    if (type?.kind !== 'component' && type?.kind !== 'tag') {
+      throw badArgument(`${call}: the type`, type, 'a component or a tag')
+    }
+    knownOptions(call, options, ['create', 'update', 'destroy', 'watch', 'layer', 'follow', 'pixelsPerUnit'])
+    if (typeof options.create !== 'function') throw badArgument(`${call}: create`, options.create, 'a function')
+    oneOf(`${call}: follow`, options.follow ?? 'transform', ['transform', 'position', 'none'])
+    const zIndex = depthOf('view', checkLayer(`${call}: layer`, options.layer ?? 0))
+    this.unit = 1 / positive(`${call}: pixelsPerUnit`, options.pixelsPerUnit ?? 32)
+    this.host = host
+    this.type = type
+    this.options = options
+
+    const taken = new Set([...host.views].map(({ name }) => name))
+    this.name = `render.views ${type.name}`
+    for (let n = 2; taken.has(this.name); n++) this.name = `render.views ${type.name} ${n}`
+    const setup = (world: World) => {
+      const all = world.query().with(type)
+      this.queries = { all, added: all.added(type), changed: all.changed(type, ...(options.watch ?? [])) }
+    }
+    const teardown = () => this.dispose()
+    this.system = system({ name: this.name, group: Render, setup, update: () => this.draw(), teardown })
+    host.world.addSystems(this.system)
+    host.views.add(this)
+    this.container = host.container.addChild(new Container({ zIndex, label: `${type.name} views` }))
+  }
+
+  get count(): number {
+    return this.container.destroyed ? 0 : this.container.children.length
+  }
+
+  get(entity: Entity): View | undefined {
+    return this.bound.get(entity)?.view
+  }
+
+  draw(): void {
+    if (!this.host.running) return
+    const { bound, queries } = this
+    this.frame++
+    this.synced = 0
+
+    // A component that was removed and added again, or a handle that a restore gave to another entity, starts anew.
+    const added = queries.added.toArray()
+    this.release(added.flatMap((entity) => bound.get(entity) ?? []))
+    for (const entity of added) this.create(entity)
+    for (const entity of queries.changed.toArray()) this.update(bound.get(entity) ?? this.create(entity))
+    // Every match has a view by now, so a surplus means that some have gone.
+    if (!this.disposed && bound.size > queries.all.count) {
+      const present = new Set(queries.all.toArray())
+      this.release([...bound.values()].filter(({ entity }) => !present.has(entity)))
+    }
+    if (this.options.follow !== 'none') for (const record of bound.values()) this.place(record)
+  }
+
+  pick(x: number, y: number, visit: PickVisitor): void {
+    for (const { entity, view } of this.bound.values()) {
+      if (!view?.visible || view.destroyed) continue
+      view.updateLocalTransform()
+      const local = view.localTransform.applyInverse({ x, y })
+      if (view.getLocalBounds().containsPoint(local.x, local.y)) visit(entity, this.container.zIndex)
+    }
+  }
+
+  dispose(): void {
+    if (this.disposed) return
+    this.disposed = true
+    this.host.views.delete(this)
+    this.host.world.removeSystems(this.system)
+    this.release([...this.bound.values()])
+    this.container.destroy()
+  }
+
+  private valueOf(entity: Entity): Value {
+    return (this.type.kind === 'tag' ? undefined : this.host.world.get(entity, this.type)) as Value
+  }
+
+  private create(entity: Entity): Bound<View> {
+    let view: View | undefined
+    if (!this.disposed) {
+      this.attempt(() => {
+        const made: unknown = this.options.create(this.valueOf(entity), entity)
+        if (!(made instanceof Container) || made.parent || made.destroyed) {
+          throw badArgument(`The view that create() made for ${this.type.name}`, made, 'a new Pixi container each time')
+        }
+        view = this.container.addChild(made as View)
+        view.scale.set(view.scale.x * this.unit, view.scale.y * this.unit)
+      })
+    }
+    const record = { entity, view, scaleX: view?.scale.x ?? 1, scaleY: view?.scale.y ?? 1, syncedIn: 0 }
+    this.bound.set(entity, record)
+    this.update(record)
+    return record
+  }
+
+  private update(record: Bound<View>): void {
+    const { view, entity } = record
+    if (!view || view.destroyed || record.syncedIn === this.frame) return
+    this.markSynced(record)
+    this.attempt(() => this.options.update?.(view, this.valueOf(entity), entity))
+  }
+
+  private place(record: Bound<View>): void {
+    const { view } = record
+    const pose = this.host.poses.of(record.entity)
+    if (!pose || !view || view.destroyed) return
+    let moved = view.x !== pose.x || view.y !== pose.y
+    view.position.set(pose.x, pose.y)
+    if (this.options.follow !== 'position') {
+      const scaleX = pose.scaleX * record.scaleX
+      const scaleY = pose.scaleY * record.scaleY
+      moved ||= view.rotation !== pose.rotation || view.scale.x !== scaleX || view.scale.y !== scaleY
+      view.rotation = pose.rotation
+      view.scale.set(scaleX, scaleY)
+    }
+    if (moved) this.markSynced(record)
+  }
+
+  private markSynced(record: Bound<View>): void {
+    if (record.syncedIn !== this.frame) this.synced++
+    record.syncedIn = this.frame
+  }
+
+  private release(records: readonly Bound<View>[]): void {
+    if (records.length === 0) return
+    detachAll(this.container, new Set(records.flatMap(({ view }) => view ?? [])))
+    for (const { entity, view } of records) {
+      this.bound.delete(entity)
+      if (!view) continue
+      this.attempt(() => this.options.destroy?.(view, entity))
+      if (!view.destroyed) destroyTree(view)
+    }
+  }
+
+  /** One view's fault must not cost the others their turn: their changes are reported only once. */
+  private attempt(callback: () => void): void {
+    try {
+      callback()
+    } catch (error) {
+      this.host.report(error)
+    }
+  }
+}
+
+/** With `{ children: true }` Pixi would leave each Graphics' own context behind. With no options it frees just that. */
+function destroyTree(view: Container): void {
+  const children = [...view.children]
+  view.destroy()
+  for (const child of children) if (!child.destroyed) destroyTree(child)
+}
