@@ -228,6 +228,54 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
+  examples/hexmap:
+    dependencies:
+      '@shoaljs/ecs-core':
+        specifier: workspace:*
+        version: link:../../packages/ecs-core
+      '@shoaljs/ecs-render-pixi':
+        specifier: workspace:*
+        version: link:../../packages/ecs-render-pixi
+      pixi.js:
+        specifier: 8.23.0
+        version: 8.23.0
+    devDependencies:
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
+
+  examples/movers:
+    dependencies:
+      '@shoaljs/ecs-core':
+        specifier: workspace:*
+        version: link:../../packages/ecs-core
+      '@shoaljs/ecs-render-pixi':
+        specifier: workspace:*
+        version: link:../../packages/ecs-render-pixi
+      pixi.js:
+        specifier: 8.23.0
+        version: 8.23.0
+    devDependencies:
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
+
+  examples/spawner:
+    dependencies:
+      '@shoaljs/ecs-core':
+        specifier: workspace:*
+        version: link:../../packages/ecs-core
+      '@shoaljs/ecs-render-pixi':
+        specifier: workspace:*
+        version: link:../../packages/ecs-render-pixi
+      pixi.js:
+        specifier: 8.23.0
+        version: 8.23.0
+    devDependencies:
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
+
   examples/topdown-shooter:
     dependencies:
       '@shoaljs/ecs-core':
