@@ -1,0 +1,8 @@
+import type { World } from '@shoaljs/ecs-core'
+import { physicsOf } from './physics.ts'
+import type { Spatial } from './spatial/queries.ts'
+
+/** The spatial queries of a world: point, circle, box, ray and nearest. They cost nothing until one is made. */
+export function spatial(world: World): Spatial {
+  return physicsOf(world, 'spatial()').space
+}
