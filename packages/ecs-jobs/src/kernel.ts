@@ -1,4 +1,4 @@
-import { type Query, type QueryTerm, type RowArguments, ShoalError } from '@shoaljs/ecs-core'
+import { type Query, type QueryTerm, type RowArguments, ShoalError, worldOf } from '@shoaljs/ecs-core'
 import { compile } from './compiler/compile.ts'
 import { installationOf } from './jobs.ts'
 import type { Kernel, KernelArguments, KernelMode, KernelParameters } from './kernel-types.ts'
@@ -30,13 +30,13 @@ export function kernel<T extends readonly QueryTerm[]>(query: Query<T>, body: (.
 export function kernel(query: Query, ...rest: unknown[]): Kernel<never> {
   const [declarations, body] = rest.length === 1 && typeof rest[0] === 'function' ? [{}, rest[0]] : rest
   if (typeof query?.eachChunk !== 'function') refuse('kernel()', 'the first argument', 'a query', query)
-  const { world, terms } = query
+  const { terms } = query
   const name = `kernel(${terms.map(({ type }) => type.name).join(', ')})`
   const parameters = new Parameters(name, declarations as KernelParameters)
   if (typeof body !== 'function') refuse('kernel()', 'the last argument', 'a function', body)
   const program = compile(name, Function.prototype.toString.call(body), terms, parameters)
 
-  const installation = installationOf(world)
+  const installation = installationOf(worldOf(query))
   if (!installation) {
     const fix = 'Call world.use(jobs()) first, before adding the systems that make kernels.'
     throw new ShoalError('JOBS_MISSING', `${name}: this world does not have jobs(), or was disposed. ${fix}`)

@@ -51,10 +51,10 @@ test('floats are computed as f32, so a literal beside one is rounded too', () =>
   expect(small.get(entity, Sample)).toEqual({ x: 1, y: 2 ** 24, result: 0 })
 })
 
-test('every NaN is stored with the same bits', () => {
+test('a kernel heavy enough for threads stores every NaN with the same bits', () => {
   const query = world.query(mut(Sample))
   kernel(query, (s) => {
-    s.result = Math.sqrt(s.x) * -s.y
+    s.result = Math.sqrt(s.x) * -s.y + Math.sin(s.x)
   })()
   const patterns = new Set()
   query.eachChunk(({ result }, { count }) => {

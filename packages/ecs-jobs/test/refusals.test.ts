@@ -1,4 +1,5 @@
 import {
+  bool,
   buffer,
   component,
   entityRef,
@@ -21,6 +22,7 @@ const Unit = component('Unit', {
   x: f32,
   hp: i32,
   mood: enumOf('calm', 'angry'),
+  awake: bool,
   mass: f64,
   target: entityRef,
   name: string,
@@ -72,6 +74,7 @@ describe.for(['with', 'without'])('%s WebAssembly', (having) => {
     ['args.spots.forEach(u)', '`args.spots.forEach` is not available on a list', 'for...of'],
     ['for (const n of args.count) u.x++', '`args.count` is not a list parameter', 'list('],
     ["if (u.mood === 'clam') u.x = 0", "`u.mood === 'clam'` has 'clam'", "'calm', 'angry'"],
+    ['u.awake = u.hp', '`u.awake = u.hp` stores a number in a bool field', 'comparison'],
     ['u.mood = 1', '`u.mood = 1` stores a number in an enum field', "such as 'calm'"],
     ['u.x = u.mood + 1', '`u.mood + 1` uses an enum value as a number', 'compared with ==='],
     ['u.x = s', '`u.x = s` uses the component Speed as a number', 'members'],

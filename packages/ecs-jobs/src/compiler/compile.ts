@@ -21,10 +21,6 @@ export const MAX_WORDS = 2048
 export interface Program extends Emitted {
   /** The words of a chunk's record after the first. */
   readonly slots: readonly Slot[]
-  /** How many bytes of one row it writes. */
-  readonly writtenBytes: number
-  /** How many bytes of one row it reads or writes. */
-  readonly touchedBytes: number
 }
 
 function excerpt(text: string): string {
@@ -53,12 +49,7 @@ export function compile(call: string, source: string, terms: readonly Term[], pa
     const stores = columns
       .filter(({ variable }) => flow.read(variable) !== variable.initial)
       .map((column) => ({ column, value: column.encode(flow.read(column.variable)) }))
-    return {
-      ...emit(columns, stores, isTruthy(flow.read(flow.failed)), (1 + slots.length) * 4),
-      slots,
-      writtenBytes: stores.reduce((sum, { column }) => sum + column.cell.bytes, 0),
-      touchedBytes: columns.reduce((sum, { cell }) => sum + cell.bytes, 0),
-    }
+    return { ...emit(columns, stores, isTruthy(flow.read(flow.failed)), (1 + slots.length) * 4), slots }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     const { where, message, fix } = error

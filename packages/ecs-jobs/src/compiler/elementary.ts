@@ -23,10 +23,13 @@ const hasSignBit = (a: Node) => op('i64x2.shr_s', a, scalar(63))
 const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1))
 const alternate = (n: number) => (n % 2 ? -1 : 1)
 
+/** A polynomial, summed in pairs and pairs of pairs, so that the processor can work on many terms at once. */
 function series(x: Node, terms: number, coefficient: (n: number) => number): Node {
-  let sum = doubles(coefficient(terms - 1))
-  for (let n = terms - 2; n >= 0; n--) sum = add(mul(sum, x), coefficient(n))
-  return sum
+  let sums = Array.from({ length: terms }, (_, n) => doubles(coefficient(n)))
+  for (let power = x; sums.length > 1; power = mul(power, power)) {
+    sums = sums.flatMap((sum, n, all) => (n % 2 ? [] : all[n + 1] ? add(sum, mul(all[n + 1], power)) : sum))
+  }
+  return sums[0]
 }
 
 /** The sine of an angle given in turns. */
@@ -34,7 +37,7 @@ function sineOfTurns(turns: Node): Node {
   const part = sub(turns, nearest(turns))
   const size = abs(part)
   const x = mul(min(size, sub(0.5, size)), 2 * Math.PI)
-  const sum = series(mul(x, x), 8, (n) => alternate(n) / factorial(2 * n + 1))
+  const sum = series(mul(x, x), 7, (n) => alternate(n) / factorial(2 * n + 1))
   return mul(x, timesSignOf(sum, part))
 }
 
@@ -55,7 +58,7 @@ function atan2(y: Node, x: Node): Node {
   const ratio = div(sub(low, bitAnd(far, high)), add(high, bitAnd(far, low)))
   // 0/0 and ∞/∞ are an axis and the diagonal, but a NaN that came in must go out.
   const z = bitAnd(ratio, eq(ratio, ratio))
-  const sum = series(mul(z, z), 11, (n) => alternate(n) / (2 * n + 1))
+  const sum = series(mul(z, z), 9, (n) => alternate(n) / (2 * n + 1))
   const eighth = add(mul(z, sum), bitAnd(bitOr(far, eq(low, Infinity)), Math.PI / 4))
   const quarter = choose(steep, sub(Math.PI / 2, eighth), eighth)
   const half = choose(hasSignBit(x), sub(Math.PI, quarter), quarter)

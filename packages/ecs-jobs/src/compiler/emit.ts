@@ -10,6 +10,7 @@
 // lies there, and the store puts back the very bytes it found in their place.
 
 import type { Cell } from '../cells.ts'
+import { type Cost, isMemoryBound } from './cost.ts'
 import { REMAINDER } from './elementary.ts'
 import { CHUNK, FALSE, type Loop, type Node, type Region, ROWS } from './graph.ts'
 import { addressText, type Column, loadText } from './inputs.ts'
@@ -20,31 +21,36 @@ export interface Store {
   readonly value: Node
 }
 
-/** What one round of a region costs: its own instructions, and the loops inside it. */
-export interface Cost {
-  instructions: number
-  readonly loops: { readonly trips: Loop['trips']; readonly cost: Cost }[]
-}
-
 /** A module that waits only for the declaration of its memory. */
 export interface Emitted {
   text(sharedMemory: boolean): string
   /** The cost of four rows. */
   readonly cost: Cost
+  /** How many bytes of one row it reads or writes. */
+  readonly touchedBytes: number
+  /** How many bytes of one row it writes. */
+  readonly writtenBytes: number
 }
 
 const NARROW: Record<number, [store: string, shuffle: string]> = {
-  2: ['v128.store64_lane 0', '0 1 4 5 8 9 12 13 0 1 4 5 8 9 12 13'],
-  1: ['v128.store32_lane 0', '0 4 8 12 0 4 8 12 0 4 8 12 0 4 8 12'],
+  2: ['v128.store64_lane', '0 1 4 5 8 9 12 13 0 1 4 5 8 9 12 13'],
+  1: ['v128.store32_lane', '0 4 8 12 0 4 8 12 0 4 8 12 0 4 8 12'],
 }
 const REMAINDER_COST = 60
+/** A body of up to this many instructions spends much of its time on looping, and is unrolled. */
+const SMALL_BODY = 48
 
 const indent = (lines: string[], by = 2) => lines.map((line) => ' '.repeat(by) + line)
+
+/** Lines as they are in one copy of an unrolled loop. */
+const inCopy = (lines: string[], copy: number) =>
+  lines.map((line) => line.replace(/@(\d+) /g, (_, bytes) => (copy > 0 ? `offset=${copy * bytes} ` : '')))
 
 function storeText(address: string, { bytes }: Cell, value: string): string {
   if (bytes === 4) return `(v128.store ${address} ${value})`
   const [store, shuffle] = NARROW[bytes]
-  return `(${store} ${address} (i8x16.shuffle ${shuffle} ${value} (v128.const i64x2 0 0)))`
+  // The lane comes between the offset and the operands.
+  return `(${store} ${address.replace(' ', ' 0 ')} (i8x16.shuffle ${shuffle} ${value} (v128.const i64x2 0 0)))`
 }
 
 /** The carried values that some root needs, by loop. */
@@ -125,19 +131,26 @@ class Scheduler {
 /** The module for a kernel. `failed` is the mask of failed rows, and a record has `recordBytes` bytes. */
 export function emit(columns: readonly Column[], stores: readonly Store[], failed: Node, recordBytes: number): Emitted {
   const scheduler = new Scheduler([...stores.map(({ value }) => value), failed])
-  const values = stores.map(({ value }) => scheduler.use(value))
+  const results = stores.map(({ value }) => scheduler.use(value))
   const failure = failed === FALSE ? undefined : scheduler.use(failed)
   const { lines: rows, cost } = scheduler.block(ROWS)
+  const touchedBytes = columns.reduce((sum, { cell }) => sum + cell.bytes, 0)
+  // Which of two NaNs an operation gives depends on how far the engine has optimised it, and so on timing. A kernel
+  // that may run on threads stores one NaN only. The others would lose a sixth of their speed to that.
+  const alone = cost.loops.length === 0 && isMemoryBound(cost.instructions, touchedBytes)
+  const values = results.map((text, i) =>
+    stores[i].column.isFloat && !alone ? `(v128.or ${text} (f32x4.ne ${text} ${text}))` : text,
+  )
 
   const base = ({ at }: Column) => `(i32.load offset=${at * 4} (local.get $chunk))`
   const scaled = (name: string, by: number) => `(i32.mul (local.get ${name}) (i32.const ${by}))`
   const first = (column: Column) => `(i32.add ${base(column)} ${scaled('$from', column.cell.bytes)})`
   const ifPresent = (column: Column, line: string) => (column.optional ? `(if ${base(column)} (then ${line}))` : line)
   // Stretches lie a multiple of four values apart, so that the surplus lanes of one stay out of the next.
-  let before = 0
+  let writtenBytes = 0
   const stretches = stores.map(({ column }) => {
-    const start = `(i32.add (local.get $out) ${scaled('$span', before)})`
-    before += column.cell.bytes
+    const start = `(i32.add (local.get $out) ${scaled('$span', writtenBytes)})`
+    writtenBytes += column.cell.bytes
     return start
   })
   const span = '(local.set $span (i32.and (i32.add (local.get $count) (i32.const 3)) (i32.const -4)))'
@@ -153,6 +166,15 @@ export function emit(columns: readonly Column[], stores: readonly Store[], faile
           `(local.set $failed (v128.or (local.get $failed) ${last ? `(v128.and ${failure} (local.get $live))` : failure}))`,
         ]
       : []),
+  ]
+
+  const copies = cost.instructions <= SMALL_BODY / 3 ? 8 : 4
+  const unrolled = [
+    '(block $few (loop $many',
+    `  (br_if $few (i32.gt_u (i32.add (local.get $at) (i32.const ${copies * 16})) (local.get $last)))`,
+    ...indent(Array.from({ length: copies }, (_, copy) => inCopy([...rows, ...finish(false)], copy)).flat()),
+    `  (local.set $at (i32.add (local.get $at) (i32.const ${copies * 16})))`,
+    '  (br $many)))',
   ]
 
   const functions = [
@@ -172,6 +194,7 @@ export function emit(columns: readonly Column[], stores: readonly Store[], faile
         `  (local.set $out${at} (select ${stretches[i]} (local.get $in${at}) (local.get $out)))`,
     ),
     ...indent(scheduler.block(CHUNK).lines),
+    ...indent(cost.instructions <= SMALL_BODY && cost.loops.length === 0 ? unrolled : []),
     '  (block $tail (loop $next',
     ...indent(rows, 4),
     '    (br_if $tail (i32.eq (local.get $at) (local.get $last)))',
@@ -199,8 +222,8 @@ export function emit(columns: readonly Column[], stores: readonly Store[], faile
     '    (br_if $next (i32.ne (local.get $chunk) (local.get $end))))',
     '  (local.get $failed))',
   ]
-  const body = indent(functions).join('\n')
+  const body = indent(inCopy(functions, 0)).join('\n')
   const support = body.includes('(call $remainder') ? `${REMAINDER}\n` : ''
   const memory = (shared: boolean) => `(import "shoal" "memory" (memory 1 65536${shared ? ' shared' : ''}))`
-  return { cost, text: (shared) => `(module\n  ${memory(shared)}\n${body}\n${support})\n` }
+  return { cost, touchedBytes, writtenBytes, text: (shared) => `(module\n  ${memory(shared)}\n${body}\n${support})\n` }
 }

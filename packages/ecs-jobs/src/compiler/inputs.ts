@@ -42,6 +42,7 @@ export interface Column {
   /** The word of the record with its address. */
   readonly at: number
   readonly cell: Cell
+  readonly isFloat: boolean
   readonly optional: boolean
   /** Such as `Position.x`. */
   readonly label: string
@@ -50,10 +51,13 @@ export interface Column {
   encode(value: Value): Node
 }
 
-/** The text of the address of the current rows in the column that `$pointer` starts. */
+/**
+ * The text of the address of the current rows in the column that `$pointer` starts. It opens with `@` and the size
+ * of four cells, which the emitter turns into an offset in each copy of an unrolled loop.
+ */
 export function addressText(pointer: string, { bytes }: Cell): string {
   const offset = bytes === 4 ? '(local.get $at)' : `(i32.shr_u (local.get $at) (i32.const ${bytes === 2 ? 1 : 2}))`
-  return `(i32.add (local.get ${pointer}) ${offset})`
+  return `@${bytes * 4} (i32.add (local.get ${pointer}) ${offset})`
 }
 
 /** The text that loads four cells, each into a 32-bit lane, without its outer brackets. */
@@ -85,10 +89,7 @@ function encode(field: Field, value: Value): Node {
   if (field.kind === 'bool') return op('i32x4.neg', isTruthy(value))
   const atom = value[0]?.atom
   if (atom?.kind === 'enum') return atom.index
-  if (field.kind !== 'f32') return toNumber(value).i32()
-  // Which NaN an operation gives depends on the processor and on how far the engine has optimised. Keep one.
-  const vector = toNumber(value).f32()
-  return op('v128.or', vector, op('f32x4.ne', vector, vector))
+  return field.kind === 'f32' ? toNumber(value).f32() : toNumber(value).i32()
 }
 
 function fieldOf(owner: string, fields: Schema, name: string): Field {
@@ -170,7 +171,15 @@ export class Inputs {
         ? { initial, depth: 0, convert: (value) => convert(field, value) }
         : readOnly(initial, `Ask for mut(${type.name}) in the query.`)
       const label = `${type.name}.${name}`
-      this.columns.push({ at, cell, optional, label, variable, encode: (value) => encode(field, value) })
+      this.columns.push({
+        at,
+        cell,
+        isFloat: field.kind === 'f32',
+        optional,
+        label,
+        variable,
+        encode: (value) => encode(field, value),
+      })
       return variable
     })
     const thing = only({ kind: 'thing', name: `the component ${type.name}`, member })

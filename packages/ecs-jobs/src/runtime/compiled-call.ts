@@ -3,7 +3,7 @@
 
 import type { NumberColumn, NumberColumnType } from '@shoaljs/ecs-core'
 import type { Program } from '../compiler/compile.ts'
-import type { Cost } from '../compiler/emit.ts'
+import { countInstructions, isMemoryBound } from '../compiler/cost.ts'
 import type { Slot } from '../compiler/inputs.ts'
 import type { Parameters } from '../parameters.ts'
 import type { Heap } from './heap.ts'
@@ -20,26 +20,12 @@ export interface Rows {
 
 /** Below this many vector instructions, some 50 µs, the work is done before a sleeping worker is up. */
 const WORK_FOR_THREADS = 500_000
-/**
- * With fewer instructions than this for each byte, a kernel waits for memory rather than computes, and taking
- * over a worker's results would cost about as much as making them.
- */
-const WORK_PER_BYTE = 0.6
-
 const REMEMBERED_SLOTS = 65536
 
 function writeSlot({ field, bytes, word }: Slot, fields: Fields | undefined, heap: Heap, at: number): void {
   if (!fields) heap.words[at] = 0
   else if (word) word.write(fields[field], heap, at)
   else heap.words[at] = bytes > 0 ? (fields[field] as NumberColumn).byteOffset : 1
-}
-
-function instructions({ instructions: own, loops }: Cost, args: Fields): number {
-  let total = own
-  for (const { trips, cost } of loops) {
-    total += (typeof trips === 'number' ? trips : (args[trips] as unknown[]).length) * instructions(cost, args)
-  }
-  return total
 }
 
 /** Runs one kernel in WebAssembly. */
@@ -100,7 +86,7 @@ export class CompiledCall implements Job {
   #runInPlace(args: Fields, lists: number): void {
     const { heap, records } = this.#machine
     this.#parameters.write(args, heap, this.args / 4, lists / 4)
-    this.rowWork = instructions(this.#program.cost, args) / 4
+    this.rowWork = countInstructions(this.#program.cost, args) / 4
     this.#met = 0
     this.#rows = 0
     this.#at = records / 4
@@ -139,7 +125,7 @@ export class CompiledCall implements Job {
     const end = this.#at * 4
     if (end === records) return
     const heavy = this.#rows * this.rowWork >= WORK_FOR_THREADS
-    if (heavy && this.rowWork >= this.#program.touchedBytes * WORK_PER_BYTE && pool?.start()) {
+    if (heavy && !isMemoryBound(this.rowWork * 4, this.#program.touchedBytes) && pool?.start()) {
       this.#failed |= pool.run(this.#code, this, records, end)
     } else this.#failed |= this.#code.chunks(this.args, records, end)
     this.#at = records / 4
