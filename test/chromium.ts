@@ -1,25 +1,4 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
-import { chromium } from 'playwright-core'
-
-/** The browser named by `CHROMIUM`, or else the first one on `PATH`. */
-export function findChromium() {
-  if (process.env.CHROMIUM) return process.env.CHROMIUM
-  for (const name of ['chromium', 'chromium-browser', 'google-chrome', 'chrome']) {
-    for (const folder of (process.env.PATH ?? '').split(delimiter)) {
-      if (existsSync(join(folder, name))) return join(folder, name)
-    }
-  }
-  throw new Error('No Chromium on PATH. Install it, or set CHROMIUM to the path of the browser.')
-}
-
-/** Starts a headless Chromium that makes no connections of its own. */
-export function launchChromium() {
-  return chromium.launch({
-    executablePath: findChromium(),
-    args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
-  })
-}
+export { findChromium, launchChromium } from '../scripts/chromium.mjs'
 
 /** Opens a page, and collects its console errors and uncaught exceptions in `errors`. */
 export async function openPage(browser, url, options = {}) {
