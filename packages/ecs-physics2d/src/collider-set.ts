@@ -56,6 +56,8 @@ export class ColliderSet {
   readonly alike: boolean[] = []
   private details = new Float64Array(0)
   private detailsEnd = DETAIL
+  /** The cosine and sine for each row of the chunk that is being added. */
+  private turns = new Float64Array(0)
   private readonly shape = new Shape()
 
   /** Empties the set and keeps its memory. */
@@ -85,9 +87,13 @@ export class ColliderSet {
     if (alike) return
     this.layers.set(collider.layer.subarray(0, count), start)
     this.masks.set(collider.mask.subarray(0, count), start)
-    for (let row = 0; row < count; row++) {
-      if (!origins) row = this.placePlain(start, row, count, pose, collider)
-      if (row < count) this.place(start + row, pose, collider, origins, row)
+    let row = origins ? 0 : this.placePlain(start, 0, count, pose, collider)
+    if (row === count) return
+    this.turns = withCapacity(this.turns, count * 2)
+    this.findTurns(row, count, pose, collider)
+    while (row < count) {
+      this.place(start + row, pose, collider, origins, row)
+      row = origins ? row + 1 : this.placePlain(start, row + 1, count, pose, collider)
     }
   }
 
@@ -98,7 +104,7 @@ export class ColliderSet {
       shape.isBox = false
       shape.x = shape.fromX = this.x[index]
       shape.y = shape.fromY = this.y[index]
-      shape.radius = this.reachX[index]
+      shape.radius = shape.innerRadius = this.reachX[index]
       shape.halfWidth = shape.halfHeight = shape.sin = 0
       shape.cos = 1
       return
@@ -110,6 +116,7 @@ export class ColliderSet {
     shape.radius = details[at + 3]
     shape.halfWidth = details[at + 4]
     shape.halfHeight = details[at + 5]
+    shape.innerRadius = shape.radius + Math.min(shape.halfWidth, shape.halfHeight)
     shape.cos = details[at + 6]
     shape.sin = details[at + 7]
     shape.fromX = details[at + 8]
@@ -174,6 +181,18 @@ export class ColliderSet {
     return count
   }
 
+  /** Fills `turns`. In a loop of their own V8 inlines `cos` and `sin`; elsewhere it boxes what they take and give. */
+  private findTurns(from: number, count: number, { rotation }: PoseColumns, collider: ColliderColumns): void {
+    const { turns } = this
+    const { shape, offsetX, offsetY } = collider
+    for (let row = from; row < count; row++) {
+      const angle = rotation[row]
+      const turned = angle !== 0 && (shape[row] === BOX || offsetX[row] !== 0 || offsetY[row] !== 0)
+      turns[row * 2] = turned ? cos(angle) : 1
+      turns[row * 2 + 1] = turned ? sin(angle) : 0
+    }
+  }
+
   private place(
     index: number,
     pose: PoseColumns,
@@ -187,9 +206,8 @@ export class ColliderSet {
     const offsetX = collider.offsetX[row] * scaleX
     const offsetY = collider.offsetY[row] * scaleY
     const isBox = collider.shape[row] === BOX
-    const rotation = isBox || offsetX !== 0 || offsetY !== 0 ? pose.rotation[row] : 0
-    const cosine = rotation === 0 ? 1 : cos(rotation)
-    const sine = rotation === 0 ? 0 : sin(rotation)
+    const cosine = this.turns[row * 2]
+    const sine = this.turns[row * 2 + 1]
     shape.isBox = isBox
     shape.x = shape.fromX = pose.x[row] + (offsetX * cosine - offsetY * sine)
     shape.y = shape.fromY = pose.y[row] + (offsetX * sine + offsetY * cosine)

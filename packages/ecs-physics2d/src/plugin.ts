@@ -19,8 +19,7 @@ function stepIn(group: Group): System {
   return system({
     name: 'physics2d.step',
     group,
-    setup: (world) => physicsOf(world, 'physicsStep'),
-    update: ({ dt }, physics) => physics.step(dt),
+    update: ({ world, dt }) => physicsOf(world, 'physicsStep').step(dt),
   })
 }
 
@@ -30,8 +29,7 @@ function beginIn(group: Group): System {
     name: 'physics2d.begin',
     group,
     order: 'first',
-    setup: (world) => physicsOf(world, 'physicsStep'),
-    update: (_, physics) => physics.origins.fillIn(),
+    update: ({ world }) => physicsOf(world, 'physicsStep').origins.fillIn(),
   })
 }
 
@@ -56,8 +54,8 @@ export function physics2d(options: PhysicsOptions = {}): Plugin {
     name: 'physics2d',
     install(world) {
       useTransforms(world)
-      installed.set(world, new Physics(world, cellSize, only, iterations))
       world.addSystems(beginIn(group), group === FixedStep ? physicsStep : stepIn(group))
+      installed.set(world, new Physics(world, cellSize, only, iterations))
       return () => installed.delete(world)
     },
   }

@@ -283,12 +283,14 @@ export class Solver implements PairSink {
     bodies[q + SHIFT + 1] -= qY * push
     this.limitShift(p, a)
     this.limitShift(q, b)
-    const approach =
-      (bodies[p + SPEED] - bodies[q + SPEED]) * normalX + (bodies[p + SPEED + 1] - bodies[q + SPEED + 1]) * normalY
-    const impulse = -approach / give
+    const speedPX = bodies[p + SPEED]
+    const speedPY = bodies[p + SPEED + 1]
+    const speedQX = bodies[q + SPEED]
+    const speedQY = bodies[q + SPEED + 1]
+    const impulse = ((speedQX - speedPX) * normalX + (speedQY - speedPY) * normalY) / give
     if (!(impulse > 0 && impulse < Number.POSITIVE_INFINITY)) return
     // A light body wedged between heavy ones would be shot out, fast enough to jump a wall.
-    this.squaredLimit = Math.max(this.squaredSpeed(p), this.squaredSpeed(q))
+    this.squaredLimit = Math.max(speedPX * speedPX + speedPY * speedPY, speedQX * speedQX + speedQY * speedQY)
     bodies[p + SPEED] += pX * impulse
     bodies[p + SPEED + 1] += pY * impulse
     bodies[q + SPEED] -= qX * impulse
@@ -297,17 +299,14 @@ export class Solver implements PairSink {
     this.limitSpeed(q)
   }
 
-  private squaredSpeed(body: number): number {
-    const x = this.bodies[body + SPEED]
-    const y = this.bodies[body + SPEED + 1]
-    return x * x + y * y
-  }
-
   private limitSpeed(body: number): void {
-    const share = Math.sqrt(this.squaredLimit / this.squaredSpeed(body))
-    if (!(share < 1)) return
-    this.bodies[body + SPEED] *= share
-    this.bodies[body + SPEED + 1] *= share
+    const { bodies, squaredLimit } = this
+    const x = bodies[body + SPEED]
+    const y = bodies[body + SPEED + 1]
+    if (x * x + y * y <= squaredLimit) return
+    const share = Math.sqrt(squaredLimit / (x * x + y * y))
+    bodies[body + SPEED] = x * share
+    bodies[body + SPEED + 1] = y * share
   }
 
   private limitShift(body: number, shape: Shape): void {

@@ -8,6 +8,8 @@ export class Shape {
   x = Number.NaN
   y = Number.NaN
   radius = Number.NaN
+  /** The radius of the largest circle that fits inside. */
+  innerRadius = Number.NaN
   halfWidth = Number.NaN
   halfHeight = Number.NaN
   cos = Number.NaN
@@ -21,7 +23,7 @@ export class Shape {
     this.isBox = false
     this.x = this.fromX = x
     this.y = this.fromY = y
-    this.radius = radius
+    this.radius = this.innerRadius = radius
     this.halfWidth = this.halfHeight = this.sin = 0
     this.cos = 1
     return this
@@ -33,16 +35,12 @@ export class Shape {
     this.x = this.fromX = x
     this.y = this.fromY = y
     this.radius = 0
+    this.innerRadius = Math.min(halfWidth, halfHeight)
     this.halfWidth = halfWidth
     this.halfHeight = halfHeight
     this.cos = cos
     this.sin = sin
     return this
-  }
-
-  /** The radius of the largest circle that fits inside. */
-  get innerRadius(): number {
-    return this.radius + Math.min(this.halfWidth, this.halfHeight)
   }
 
   /** Half the width of the upright rectangle around the shape. */

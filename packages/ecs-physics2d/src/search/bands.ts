@@ -32,6 +32,11 @@ function rolesMeet(a: number, b: number): boolean {
   return ((a & (b >>> CHANNELS)) | (b & (a >>> CHANNELS))) !== 0
 }
 
+// These are large, and all zero again after each split, so every world uses the same ones.
+const binCounts = new Int32Array(KINDS * EXPONENTS)
+const binReach = new Float32Array(KINDS * EXPONENTS * 2)
+const binReachBits = new Int32Array(binReach.buffer)
+
 /** Colliders of one family and about one size: `members[start]` up to `members[end]`. */
 export class Band {
   start = 0
@@ -57,9 +62,6 @@ export class Bands {
   private counting = new Int32Array(0)
   private binOf = new Uint16Array(0)
   private usedBins: number[] = []
-  private readonly binCounts = new Int32Array(KINDS * EXPONENTS)
-  private readonly binReach = new Float32Array(KINDS * EXPONENTS * 2)
-  private readonly binReachBits = new Int32Array(this.binReach.buffer)
   private exactKinds = 0
   /** Open addressing from a filter to its kind plus one. */
   private readonly lookup = new Uint8Array(LOOKUP_SIZE)
@@ -80,8 +82,7 @@ export class Bands {
     this.countBins(colliders)
     this.assignPlaces(this.joinBins())
     this.distribute(colliders)
-    for (const bin of this.usedBins)
-      this.binCounts[bin] = this.binReachBits[bin * 2] = this.binReachBits[bin * 2 + 1] = 0
+    for (const bin of this.usedBins) binCounts[bin] = binReachBits[bin * 2] = binReachBits[bin * 2 + 1] = 0
   }
 
   /** Whether members of the two bands may form pairs. */
@@ -96,7 +97,7 @@ export class Bands {
 
   private countBins(colliders: ColliderSet): void {
     const { count, layers, masks, roles, chunkEnds, alike } = colliders
-    const { binOf, binCounts, binReachBits } = this
+    const { binOf } = this
     // Sizes are not negative, so they compare like their bits.
     const bitsX = bitsOf(colliders.reachX, count)
     const bitsY = bitsOf(colliders.reachY, count)
@@ -148,7 +149,7 @@ export class Bands {
     this.list = []
     for (const bins of this.families()) {
       const sizes = new Map<number, number>()
-      for (const bin of bins) sizes.set(bin % EXPONENTS, (sizes.get(bin % EXPONENTS) ?? 0) + this.binCounts[bin])
+      for (const bin of bins) sizes.set(bin % EXPONENTS, (sizes.get(bin % EXPONENTS) ?? 0) + binCounts[bin])
       bins.sort((a, b) => (b % EXPONENTS) - (a % EXPONENTS))
       let band: Band | undefined
       let top = INVALID
@@ -162,9 +163,9 @@ export class Bands {
           top = exponent
         }
         previous = exponent
-        band.count += this.binCounts[bin]
-        band.reachX = Math.max(band.reachX, this.binReach[bin * 2])
-        band.reachY = Math.max(band.reachY, this.binReach[bin * 2 + 1])
+        band.count += binCounts[bin]
+        band.reachX = Math.max(band.reachX, binReach[bin * 2])
+        band.reachY = Math.max(band.reachY, binReach[bin * 2 + 1])
         bands.set(bin, band)
       }
     }
@@ -195,15 +196,16 @@ export class Bands {
     }
     for (const bin of this.usedBins) {
       const band = bands.get(bin) ?? rest
-      const count = this.binCounts[bin]
-      this.binCounts[bin] = band.end
+      const count = binCounts[bin]
+      binCounts[bin] = band.end
       band.end += count
     }
   }
 
   private distribute({ chunkEnds, alike, count }: ColliderSet): void {
     if (this.counting.length < count) this.counting = withCapacity(this.counting, count).map((_, index) => index)
-    const { members, binOf, binCounts: places } = this
+    const { members, binOf } = this
+    const places = binCounts
     for (let chunk = 0, start = 0; chunk < chunkEnds.length; start = chunkEnds[chunk++]) {
       const end = chunkEnds[chunk]
       if (alike[chunk]) {

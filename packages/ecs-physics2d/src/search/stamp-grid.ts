@@ -16,6 +16,8 @@ import { CELL_ORIGIN, type PairSink, rowStride } from './cell-hash.ts'
 /** Any target may cover this many cells. Where targets are few, they may cover as many as the crowd has members. */
 const CELLS_PER_TARGET = 16
 const BUCKETS_PER_STAMP = 4
+/** A crowd this many times as numerous as its targets gets cells of half its size: more stamps, fewer near misses. */
+const FINE_RATIO = 256
 const BATCH = 1024
 /** Stamps reach a little further than they must, so that rounding loses no pair. */
 const SLACK = 1.001
@@ -46,7 +48,8 @@ export class StampGrid {
   /** Hands `sink` each member of the crowd with each target whose bounds it meets, and forgets the targets. */
   search(colliders: ColliderSet, members: Int32Array, crowd: Band, cellSize: number, sink: PairSink): void {
     this.spans = withCapacity(this.spans, this.waiting * 4)
-    this.cellSize = Math.max(cellSize, 2 * Math.max(crowd.reachX, crowd.reachY))
+    const fine = crowd.count > this.waiting * FINE_RATIO
+    this.cellSize = Math.max(cellSize, (fine ? 1 : 2) * Math.max(crowd.reachX, crowd.reachY))
     for (; this.waiting > 0; this.cellSize *= 4) {
       const end = this.waiting
       const cells = this.chooseTargets(colliders, crowd)

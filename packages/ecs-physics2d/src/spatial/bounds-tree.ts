@@ -2,17 +2,17 @@
  * A tree of rectangles over a set of colliders, for spatial queries. Unlike a grid it lets rays and searches for the
  * nearest skip empty space, however wide the world is.
  *
- * The tree grows only where it is used. It starts as one leaf, and a leaf that queries keep scanning is cut in two at
- * about its median. So one query in a step costs one scan, and many cost the logarithm each. Every node knows the layers
- * below it, so a query passes over whatever its mask excludes. No result may depend on the shape of the tree.
+ * The tree grows only where it is used. It starts as one leaf, which the first queries simply scan. Later ones cut each
+ * large leaf that they reach in two: by their mask if that excludes most of it, or else at about its median. Every node
+ * knows the layers below it, so a query passes over what it cannot find. No result may depend on the shape of the tree.
  */
 import { withCapacity } from '../capacity.ts'
 import type { ColliderSet } from '../collider-set.ts'
 import type { Probe } from './probe.ts'
 
 const LEAF_SIZE = 8
-/** Cutting a leaf costs about as much as scanning it this often. */
-const SCANS_BEFORE_CUT = 2
+/** Cutting the way down to a small leaf costs about as much as scanning everything this often. */
+const SCANS_BEFORE_CUTTING = 3
 const SAMPLES = 9
 
 // The fields of a node. Its colliders are `items[START]` up to `items[END]`; CHILD is the first of two, or 0 in a leaf.
@@ -20,8 +20,7 @@ const START = 0
 const END = 1
 const CHILD = 2
 const LAYERS = 3
-const SCANS = 4
-const NODE = 5
+const NODE = 4
 
 /** An index of colliders by place. */
 export class BoundsTree {
@@ -33,6 +32,7 @@ export class BoundsTree {
   /** For each node: least x, least y, greatest x, greatest y. */
   private boxes = new Float64Array(0)
   private nodeCount = 0
+  private searches = 0
   private readonly samplesX = new Float32Array(SAMPLES)
   private readonly samplesY = new Float32Array(SAMPLES)
 
@@ -46,25 +46,30 @@ export class BoundsTree {
     this.items = withCapacity(this.items, colliders.count)
     let count = 0
     for (let index = 0; index < colliders.count; index++) if (colliders.isValid(index)) this.items[count++] = index
-    this.nodeCount = 0
+    this.nodeCount = this.searches = 0
     this.addLeaf(0, count)
   }
 
   /** Calls `visit` with each collider whose layer fits and whose bounds are within the probe's limit, near ones first. */
-  search(probe: Probe, visit: (index: number) => void, node = 0): void {
+  search(probe: Probe, visit: (index: number) => void): void {
+    this.searches++
+    this.descend(probe, visit, 0)
+  }
+
+  private descend(probe: Probe, visit: (index: number) => void, node: number): void {
     this.work++
     if ((this.nodes[node * NODE + LAYERS] & probe.mask) === 0 || !(this.distance(probe, node) <= probe.limit)) return
     const at = node * NODE
     const large = this.nodes[at + END] - this.nodes[at + START] > LEAF_SIZE
-    if (large && this.nodes[at + CHILD] === 0 && this.nodes[at + SCANS]++ >= SCANS_BEFORE_CUT) this.cut(node)
+    if (large && this.nodes[at + CHILD] === 0 && this.searches > SCANS_BEFORE_CUTTING) this.cut(node, probe.mask)
     const child = this.nodes[at + CHILD]
     if (child === 0) {
       this.scan(probe, visit, this.nodes[at + START], this.nodes[at + END])
       return
     }
     const nearer = this.distance(probe, child + 1) < this.distance(probe, child) ? 1 : 0
-    this.search(probe, visit, child + nearer)
-    this.search(probe, visit, child + 1 - nearer)
+    this.descend(probe, visit, child + nearer)
+    this.descend(probe, visit, child + 1 - nearer)
   }
 
   private distance(probe: Probe, node: number): number {
@@ -85,16 +90,43 @@ export class BoundsTree {
     }
   }
 
-  private cut(node: number): void {
+  private cut(node: number, mask: number): void {
     const { items, samplesX, samplesY } = this
-    const { x, y } = this.colliders
+    const { x, y, layers } = this.colliders
     const start = this.nodes[node * NODE + START]
     const end = this.nodes[node * NODE + END]
+    let excluded = 0
     for (let i = 0; i < SAMPLES; i++) {
       const index = items[start + Math.floor(((end - start) * (i + 0.5)) / SAMPLES)]
       samplesX[i] = x[index]
       samplesY[i] = y[index]
+      if ((layers[index] & mask) === 0) excluded++
     }
+    const middle = excluded > SAMPLES / 2 ? this.partByMask(start, end, mask) : this.partByPlace(start, end)
+    this.work += end - start
+    this.nodes[node * NODE + CHILD] = this.nodeCount
+    this.addLeaf(start, middle)
+    this.addLeaf(middle, end)
+  }
+
+  /** Moves the colliders that fit the mask to the front, and returns where the others begin. */
+  private partByMask(start: number, end: number, mask: number): number {
+    const { items } = this
+    const { layers } = this.colliders
+    let middle = start
+    for (let i = start; i < end; i++) {
+      const item = items[i]
+      if ((layers[item] & mask) === 0) continue
+      items[i] = items[middle]
+      items[middle++] = item
+    }
+    return middle
+  }
+
+  /** Parts the colliders at the median of the samples, along their longer side, and returns where the upper half begins. */
+  private partByPlace(start: number, end: number): number {
+    const { items, samplesX, samplesY } = this
+    const { x, y } = this.colliders
     samplesX.sort()
     samplesY.sort()
     const wide = samplesX[SAMPLES - 1] - samplesX[0] >= samplesY[SAMPLES - 1] - samplesY[0]
@@ -110,10 +142,7 @@ export class BoundsTree {
       items[low++] = items[high]
       items[high--] = item
     }
-    this.work += end - start
-    this.nodes[node * NODE + CHILD] = this.nodeCount
-    this.addLeaf(start, low)
-    this.addLeaf(low, end)
+    return low
   }
 
   private addLeaf(start: number, end: number): void {
@@ -142,6 +171,6 @@ export class BoundsTree {
     nodes[node * NODE + START] = start
     nodes[node * NODE + END] = end
     nodes[node * NODE + LAYERS] = allLayers
-    nodes[node * NODE + CHILD] = nodes[node * NODE + SCANS] = 0
+    nodes[node * NODE + CHILD] = 0
   }
 }

@@ -18,8 +18,8 @@ export class Probe {
   distanceTo(minX: number, minY: number, maxX: number, maxY: number): number {
     const { x, y } = this
     if (!this.isRay) {
-      const gapX = Math.max(0, Math.max(minX - x, x - maxX) - this.reachX)
-      const gapY = Math.max(0, Math.max(minY - y, y - maxY) - this.reachY)
+      const gapX = positive(minX - x - this.reachX) + positive(x - maxX - this.reachX)
+      const gapY = positive(minY - y - this.reachY) + positive(y - maxY - this.reachY)
       return Math.sqrt(gapX * gapX + gapY * gapY) * UNDERSTATE
     }
     const { directionX, directionY } = this
@@ -31,6 +31,11 @@ export class Probe {
     const enter = Math.max(0, enterX || 0, enterY || 0) * UNDERSTATE
     return enter > leaveX || enter > leaveY ? Number.NaN : enter
   }
+}
+
+/** `Math.max(0, value)` without a branch. */
+function positive(value: number): number {
+  return (value + Math.abs(value)) / 2
 }
 
 /** Keeps rounding from hiding a collider that ties with the closest so far. */
