@@ -19,13 +19,27 @@ function readArguments() {
   }
 }
 
-/** Entrants take turns, round after round, so that a slow spell of the machine falls on all of them. */
-async function runCase({ id, title, unit = 'ns', host = 'node', entrants, goals = [], once, run }, rounds) {
+/**
+ * Starts every entrant, then has them take turns of a few milliseconds while the others idle. So a slow spell
+ * of the machine falls on all of them alike, and their ratios hold even where their times do not.
+ */
+async function runRound(host, entrants, turns, samples) {
+  const running = []
+  try {
+    for (const entrant of entrants) running.push(await hosts[host](entrant))
+    for (let turn = 0; turn < turns; turn++) {
+      for (const [index, each] of running.entries()) samples[index].push(await each.ask('sample'))
+    }
+    for (const each of running) await each.ask('check')
+  } finally {
+    for (const each of running) await each.close()
+  }
+}
+
+async function runCase({ id, title, unit = 'ns', host = 'node', entrants, goals = [], once, turns = 15, run }, rounds) {
   if (run) return { id, title, entrants: [], goals: await run() }
   const samples = entrants.map(() => [])
-  for (let round = 0; round < (once ? 1 : rounds); round++) {
-    for (const [index, entrant] of entrants.entries()) samples[index].push(...(await hosts[host](entrant)))
-  }
+  for (let round = 0; round < (once ? 1 : rounds); round++) await runRound(host, entrants, turns, samples)
   const scale = unit === 'ms' ? 1e-6 : unit === 'µs' ? 1e-3 : 1
   const results = entrants.map(({ name }, index) => ({ name, ...summarise(samples[index].map((s) => s * scale)) }))
   const medians = Object.fromEntries(results.map(({ name, median }) => [name, median]))

@@ -1,21 +1,36 @@
-// The places where an entry can run. Each run gets a new process.
-import { execFile } from 'node:child_process'
+// The places where an entry can run. Each starts it in a new process, and gives `{ ask, close }`.
+import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
 import { build } from 'esbuild'
 import { launchChromium } from '../../scripts/chromium.mjs'
 
 const here = fileURLToPath(new URL('.', import.meta.url))
-const TIMEOUT_MS = 300_000
 
 async function inNode({ library, entry, options, flags = [] }) {
-  const job = JSON.stringify({ library, entry, options })
-  const args = ['--expose-gc', ...flags, `${here}child.mjs`, job]
-  const env = { ...process.env, NODE_ENV: 'production' }
-  const { stdout } = await promisify(execFile)(process.execPath, args, { env, timeout: TIMEOUT_MS })
-  return JSON.parse(stdout.trim().split('\n').at(-1))
+  const child = fork(`${here}child.mjs`, [JSON.stringify({ library, entry, options })], {
+    execArgv: ['--expose-gc', ...flags],
+    env: { ...process.env, NODE_ENV: 'production' },
+    stdio: ['ignore', 2, 2, 'ipc'],
+  })
+  const exit = once(child, 'exit')
+  const death = async () => {
+    const [code, signal] = await exit
+    throw new Error(`${library}.${entry} ended with ${signal ?? `code ${code}`}`)
+  }
+  const answer = async () => (await Promise.race([once(child, 'message'), death()]))[0].value
+  await answer()
+  return {
+    ask(request) {
+      child.send(request)
+      return answer()
+    },
+    async close() {
+      child.kill()
+      await exit
+    },
+  }
 }
 
 const bundles = new Map()
@@ -23,8 +38,8 @@ const bundles = new Map()
 async function bundleOf(library) {
   if (!bundles.has(library)) {
     const contents = `import * as library from '../libraries/${library}.mjs'
-      import { measure } from './measure.mjs'
-      globalThis.measure = (entry, options) => measure(library, entry, options)`
+      import { start } from './measure.mjs'
+      globalThis.start = async (entry, options) => { globalThis.measurement = await start(library, entry, options) }`
     // An empty tsconfig keeps esbuild from following `paths` to the source: the built packages are measured.
     const settings = { bundle: true, format: 'esm', write: false, tsconfigRaw: '{}', external: ['node:*'] }
     const define = { 'process.env.NODE_ENV': '"production"' }
@@ -47,16 +62,21 @@ async function inChromium({ library, entry, options, flags = [] }) {
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const browser = await launchChromium(['--enable-precise-memory-info', `--js-flags=--expose-gc ${flags.join(' ')}`])
+  const close = async () => {
+    await browser.close()
+    server.close()
+  }
   try {
     hosts.chromiumVersion = browser.version()
     const page = await browser.newPage()
     await page.goto(`http://127.0.0.1:${server.address().port}/`)
-    return await page.evaluate(([entry, options]) => globalThis.measure(entry, options), [entry, options])
-  } finally {
-    await browser.close()
-    server.close()
+    await page.evaluate(([entry, options]) => globalThis.start(entry, options), [entry, options])
+    return { ask: (request) => page.evaluate((request) => globalThis.measurement[request](), request), close }
+  } catch (error) {
+    await close()
+    throw error
   }
 }
 
-/** Each takes an entrant and gives its samples. */
+/** The hosts by name, and the browser's version once it has been used. */
 export const hosts = { node: inNode, chromium: inChromium, chromiumVersion: undefined }

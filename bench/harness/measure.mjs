@@ -2,11 +2,11 @@
 //
 // An entry is a function that sets up and returns `{ ops, run, total, expected }`. A call of `run` does `ops`
 // operations, and afterwards `total()` must equal `expected(runs)`. It may add `prepare`, which is called
-// before each run and not timed; `close`; or, in place of all those, `samples` that it has taken itself.
+// before each run and not timed, and `warmUpMs`. An entry that measures something other than time returns
+// `{ sample }` instead, and checks its own result.
 
-const WARM_UP_MS = 400
-const BATCH_MS = 20
-const SAMPLES = 15
+const WARM_UP_MS = 500
+const BATCH_MS = 15
 
 async function timeBatch(work, runs) {
   await work.prepare?.()
@@ -16,27 +16,28 @@ async function timeBatch(work, runs) {
   return performance.now() - start
 }
 
-/** The samples of an entry: nanoseconds for each operation, unless the entry takes its own. */
-export async function measure(library, name, options = {}) {
+/** Sets an entry up and warms it. `sample` then gives nanoseconds for each operation, and `check` ends it. */
+export async function start(library, name, options = {}) {
   await library.playOther?.()
   const work = await library[name](options)
-  if (work.samples) return work.samples
+  if (work.sample) return { sample: work.sample, check() {} }
   let runs = 0
   let batch = 1
-  for (let spent = 0, rounds = 0; spent < (work.warmUpMs ?? WARM_UP_MS) || rounds < 3; rounds++) {
+  for (let spent = 0, rounds = 0; spent < (work.warmUpMs ?? WARM_UP_MS) || rounds < 5; rounds++) {
     const ms = await timeBatch(work, batch)
     spent += ms
     runs += batch
     if (!work.prepare) batch = Math.max(1, Math.min(batch * 4, Math.round((batch * BATCH_MS) / Math.max(ms, 0.01))))
   }
-  const samples = []
-  for (let spent = 0; samples.length < SAMPLES && (spent < 2000 || samples.length < 3); runs += batch) {
-    const ms = await timeBatch(work, batch)
-    spent += ms
-    samples.push((ms * 1e6) / batch / work.ops)
+  return {
+    async sample() {
+      runs += batch
+      return ((await timeBatch(work, batch)) * 1e6) / batch / work.ops
+    },
+    check() {
+      const [total, expected] = [work.total(), work.expected(runs)]
+      if (total !== expected)
+        throw new Error(`${name} is wrong: after ${runs} runs its total is ${total}, not ${expected}`)
+    },
   }
-  const [total, expected] = [work.total(), work.expected(runs)]
-  if (total !== expected) throw new Error(`${name} is wrong: after ${runs} runs its total is ${total}, not ${expected}`)
-  await work.close?.()
-  return samples
 }

@@ -14,5 +14,5 @@ export async function perEntity({ library }) {
   const size = fill(count)
   const bytes = used() - before
   if (size() !== count) throw new Error(`${library} holds ${size()} entities, not ${count}`)
-  return { samples: [bytes / count] }
+  return { sample: () => bytes / count }
 }

@@ -42,12 +42,11 @@ export async function nearest({ workers = 0 }) {
   aim({ players: PLAYERS })
   if (workers) await new Promise((resolve) => setTimeout(resolve, 500))
   if (workers && aim.mode !== 'threads') throw new Error(`The kernel runs as ${aim.mode}, not on threads`)
-  const work = chasing(
+  return chasing(
     100_000,
     () => aim({ players: PLAYERS }),
     () => totalOf(world, Target, 'x', 'y'),
   )
-  return { ...work, close: () => world.dispose() }
 }
 
 const stepper = (world, type) =>
