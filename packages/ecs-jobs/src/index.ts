@@ -4,7 +4,7 @@
  * @module
  */
 
-export { type JobsOptions, jobs } from './jobs.ts'
+export { type JobsOptions, type JobsStatus, jobs, jobsOf } from './jobs.ts'
 export { kernel } from './kernel.ts'
 export type { Kernel, KernelArguments, KernelMode, KernelParameters } from './kernel-types.ts'
 export { type ListParameter, list } from './list.ts'

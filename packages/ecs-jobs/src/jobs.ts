@@ -1,4 +1,5 @@
-import type { Plugin, World } from '@shoaljs/ecs-core'
+import { type Plugin, ShoalError, type World } from '@shoaljs/ecs-core'
+import type { KernelMode } from './kernel-types.ts'
 import { isRecord, refuse } from './misuse.ts'
 import { MAX_MEMORY } from './runtime/heap.ts'
 import { Machine } from './runtime/machine.ts'
@@ -15,10 +16,23 @@ export interface JobsOptions {
   maxMemory?: number
 }
 
+/** How one world's kernels are doing, from {@link jobsOf}. Its figures are always current. */
+export interface JobsStatus {
+  /** How the world's kernels run. */
+  readonly mode: KernelMode
+  /** How many workers are starting or running. */
+  readonly workers: number
+  /** How many rows the workers have done so far, in all calls. It depends on timing: keep it out of a simulation. */
+  readonly workerRows: number
+  /** The size of the world's WebAssembly memory. */
+  readonly memoryBytes: number
+}
+
 /** What `jobs()` keeps for one world. */
 export interface Installation {
   /** Undefined where there is no WebAssembly. */
   readonly machine: Machine | undefined
+  readonly status: JobsStatus
 }
 
 const MAX_WORKERS = 64
@@ -29,9 +43,36 @@ const installations = new WeakMap<World, Installation>()
 /** Ends the workers of a world that was dropped without `dispose()`. */
 const forgotten = /* @__PURE__ */ new FinalizationRegistry<() => void>((stop) => stop())
 
-/** What `jobs()` keeps for a world, if it is in use there. */
-export function installationOf(world: World): Installation | undefined {
-  return installations.get(world)
+/** What `jobs()` keeps for a world, which must have it. `call` is for the error. */
+export function installationOf(world: World, call: string): Installation {
+  const installation = installations.get(world)
+  if (installation) return installation
+  const fix = 'Call world.use(jobs()) first, before adding the systems that make kernels.'
+  throw new ShoalError('JOBS_MISSING', `${call}: this world does not have jobs(), or was disposed. ${fix}`)
+}
+
+/** How a world's kernels are doing, or undefined if it does not have `jobs()`. */
+export function jobsOf(world: World): JobsStatus | undefined {
+  return installations.get(world)?.status
+}
+
+function statusOf(machine: Machine | undefined): JobsStatus {
+  return {
+    get mode() {
+      if (!machine) return 'js'
+      return this.workers > 0 ? 'threads' : 'simd'
+    },
+    // Only starting the workers shows whether they can start.
+    get workers() {
+      return machine?.pool?.start() ?? 0
+    },
+    get workerRows() {
+      return machine?.pool?.workerRows ?? 0
+    },
+    get memoryBytes() {
+      return machine?.heap.words.byteLength ?? 0
+    },
+  }
 }
 
 const isWhole = (value: unknown, min: number, max: number) =>
@@ -57,7 +98,7 @@ export function jobs(options: JobsOptions = {}): Plugin {
       const wanted = workers === 'auto' ? Math.min(coreCount() - 1, MAX_AUTO_WORKERS) : workers
       const machine = canCompile() ? new Machine(maxMemory, canShare() ? wanted : 0) : undefined
       if (machine) moveColumns(world, machine)
-      installations.set(world, { machine })
+      installations.set(world, { machine, status: statusOf(machine) })
       return () => {
         installations.delete(world)
         machine?.pool?.stop()

@@ -1,7 +1,7 @@
 import { type Query, type QueryTerm, type RowArguments, ShoalError, worldOf } from '@shoaljs/ecs-core'
 import { compile } from './compiler/compile.ts'
 import { installationOf } from './jobs.ts'
-import type { Kernel, KernelArguments, KernelMode, KernelParameters } from './kernel-types.ts'
+import type { Kernel, KernelArguments, KernelParameters } from './kernel-types.ts'
 import { refuse } from './misuse.ts'
 import { Parameters } from './parameters.ts'
 import { CompiledCall, type Rows } from './runtime/compiled-call.ts'
@@ -36,28 +36,26 @@ export function kernel(query: Query, ...rest: unknown[]): Kernel<never> {
   if (typeof body !== 'function') refuse('kernel()', 'the last argument', 'a function', body)
   const program = compile(name, Function.prototype.toString.call(body), terms, parameters)
 
-  const installation = installationOf(worldOf(query))
-  if (!installation) {
-    const fix = 'Call world.use(jobs()) first, before adding the systems that make kernels.'
-    throw new ShoalError('JOBS_MISSING', `${name}: this world does not have jobs(), or was disposed. ${fix}`)
-  }
-  const { machine } = installation
+  const { machine, status } = installationOf(worldOf(query), name)
   const rows = query as unknown as Rows
   const compiled = machine && new CompiledCall(rows, parameters, program, machine)
 
   const run = (args: Record<string, unknown>) => {
-    if (compiled ? compiled.run(args) : runPlain(rows, parameters, body as () => void, args)) return
-    throw new ShoalError(
-      'KERNEL_FAILED',
-      `${name}: a row took a member of undefined, such as an absent optional term or an item past the end of a ` +
-        'list, or gave an enum or bool field a value it cannot hold. Those rows stopped there, and all others are done. ' +
-        'Test for the case first, or use ?. and ??.',
-    )
+    if (!compiled) runPlain(rows, parameters, body as () => void, args, (cause) => failure(name, { cause }))
+    else if (!compiled.run(args)) throw failure(name)
   }
-  const mode = (): KernelMode => {
-    if (!machine) return 'js'
-    return machine.pool?.start() ? 'threads' : 'simd'
-  }
-  const explain = () => program.text(machine?.heap.shared ?? false)
-  return Object.defineProperties(run, { mode: { get: mode }, explain: { value: explain } }) as unknown as Kernel<never>
+  return Object.defineProperties(run, {
+    mode: { get: () => status.mode },
+    explain: { value: () => program.text(machine?.heap.shared ?? false) },
+  }) as unknown as Kernel<never>
+}
+
+function failure(name: string, options?: { cause: unknown }): ShoalError {
+  return new ShoalError(
+    'KERNEL_FAILED',
+    `${name}: a row took a member of undefined, such as an absent optional term or an item past the end of a list, ` +
+      'or gave an enum or bool field a value it cannot hold. Those rows stopped there, and all others are done. ' +
+      'Test for the case first, or use ?. and ??.',
+    options,
+  )
 }

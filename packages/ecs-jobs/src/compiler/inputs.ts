@@ -146,6 +146,8 @@ export class Inputs {
   readonly columns: Column[] = []
 
   constructor(terms: readonly Term[], parameters: Parameters) {
+    const twice = terms.find((a, i) => a.mutable && terms.some((b, k) => k !== i && b.type === a.type))
+    if (twice) throw new Refusal(`is given ${twice.type.name} twice`, 'Ask for it once in the query.')
     this.values = [...terms.map((term, index) => this.#term(term, index)), argumentsOf(parameters)]
   }
 

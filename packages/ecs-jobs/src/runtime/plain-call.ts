@@ -1,23 +1,24 @@
 import type { Parameters } from '../parameters.ts'
 import type { Rows } from './compiled-call.ts'
 
-/** Runs a kernel's function as the JavaScript it is, and says whether all rows succeeded. */
+/** Runs a kernel's function as the JavaScript it is. As in WebAssembly, a row that fails does not stop the others. */
 export function runPlain(
   query: Rows,
   parameters: Parameters,
   body: (...args: unknown[]) => void,
   args: Record<string, unknown>,
-): boolean {
+  failure: (cause: unknown) => Error,
+): void {
   const copy = parameters.copy(args)
-  let succeeded = true
+  let first: Error | undefined
   query.each((...terms) => {
     // In the place of the entity.
     terms[terms.length - 1] = copy
     try {
       body(...terms)
-    } catch {
-      succeeded = false
+    } catch (cause) {
+      first ??= failure(cause)
     }
   })
-  return succeeded
+  if (first) throw first
 }

@@ -38,6 +38,8 @@ const CACHE_LINE = 64
 
 /** The workers of one world. */
 export class Pool {
+  /** How many rows the workers have done. */
+  workerRows = 0
   readonly #heap: Heap
   readonly #board: Int32Array
   readonly #desks: Desk[] = []
@@ -59,14 +61,14 @@ export class Pool {
     }
   }
 
-  /** Starts the workers if that was never tried, and says whether any is left. */
-  start(): boolean {
+  /** Starts the workers if that was never tried, and says how many are left. */
+  start(): number {
     if (!this.#started) {
       this.#started = true
       Atomics.store(this.#board, BOARD.mail, ++this.#mail)
       for (const desk of this.#desks) this.#hire(desk)
     }
-    return this.#threads.size > 0
+    return this.#threads.size
   }
 
   /** Ends the workers for good. */
@@ -159,6 +161,7 @@ export class Pool {
           const slice = this.#sliceAt(index)
           code.commit(board[slice], board[slice + 1], board[slice + 2], trays + tray * TRAY_BYTES)
           this.#done[index] = 1
+          this.workerRows += board[slice + 2]
           finished++
         }
         Atomics.store(words, DESK.emptied, emptied + 1)
