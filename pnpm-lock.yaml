@@ -267,6 +267,34 @@ importers:
         specifier: 8.23.0
         version: 8.23.0
 
+  examples/arena:
+    dependencies:
+      '@shoaljs/ecs-core':
+        specifier: workspace:*
+        version: link:../../packages/ecs-core
+      '@shoaljs/ecs-jobs':
+        specifier: workspace:*
+        version: link:../../packages/ecs-jobs
+      '@shoaljs/ecs-net':
+        specifier: workspace:*
+        version: link:../../packages/ecs-net
+      '@shoaljs/ecs-physics2d':
+        specifier: workspace:*
+        version: link:../../packages/ecs-physics2d
+      '@shoaljs/ecs-render-pixi':
+        specifier: workspace:*
+        version: link:../../packages/ecs-render-pixi
+      pixi.js:
+        specifier: 8.23.0
+        version: 8.23.0
+      zzfx:
+        specifier: ^1.3.0
+        version: 1.3.2
+    devDependencies:
+      vite:
+        specifier: 8.4.5
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1)
+
   examples/hexmap:
     dependencies:
       '@shoaljs/ecs-core':
@@ -357,6 +385,22 @@ importers:
       '@shoaljs/ecs-core':
         specifier: workspace:*
         version: link:../ecs-core
+
+  packages/ecs-net:
+    dependencies:
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@shoaljs/ecs-core':
+        specifier: workspace:*
+        version: link:../ecs-core
+      '@shoaljs/ecs-physics2d':
+        specifier: workspace:*
+        version: link:../ecs-physics2d
+      '@types/ws':
+        specifier: ^8.18.0
+        version: 8.18.2
 
   packages/ecs-physics2d:
     devDependencies:
@@ -1039,6 +1083,9 @@ packages:
 
   '@types/unist@3.0.3':
     resolution: {integrity: sha512-ko/gIFJRv177XgZsZcBwnqJN5x/Gien8qNOn0D5bQU/zAzVf9Zt3BlcUiLqhV9y4ARk0GbT3tnUiPNgnTXzc/Q==}
+
+  '@types/ws@8.18.2':
+    resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
 
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
@@ -2077,6 +2124,18 @@ packages:
     resolution: {integrity: sha512-YVGIj2kamLSTxw6NsZjoBxfSwsn0ycdesmc4p+Q21c5zPuZ1pl+NfxVdxPtdHvmNVOQ6XSYG4AUtyt/Fi7D16Q==}
     engines: {node: '>=10'}
 
+  ws@8.23.4:
+    resolution: {integrity: sha512-fCvBW950sCPQdxt9hnxMvBNfEuoVX+yoX47AfFV1lrNkH2UVa51ek9M44MbNYqJ8yL6akB3JNdzSYGjeDv3DMw==}
+    engines: {node: '>=10.0.0'}
+    peerDependencies:
+      bufferutil: ^4.0.1
+      utf-8-validate: '>=5.0.2'
+    peerDependenciesMeta:
+      bufferutil:
+        optional: true
+      utf-8-validate:
+        optional: true
+
   y18n@5.0.8:
     resolution: {integrity: sha512-0pfFzegeDWJHJIAmTLRP2DwHjdF5s7jo9tuztdQxAhINCdvS+3nGINqPd00AphqJR/0LhANUS6/+7SCb98YOfA==}
     engines: {node: '>=10'}
@@ -2646,6 +2705,10 @@ snapshots:
       undici-types: 6.21.0
 
   '@types/unist@3.0.3': {}
+
+  '@types/ws@8.18.2':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@vitest/expect@4.1.12':
     dependencies:
@@ -3563,6 +3626,8 @@ snapshots:
       ansi-styles: 4.3.0
       string-width: 4.2.3
       strip-ansi: 6.0.1
+
+  ws@8.23.4: {}
 
   y18n@5.0.8: {}
 
