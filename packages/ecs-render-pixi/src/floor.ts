@@ -53,6 +53,6 @@ export class Floor {
   }
 
   dispose(): void {
-    this.sprite.destroy({ texture: this.ownsTexture, textureSource: this.ownsTexture })
+    if (!this.sprite.destroyed) this.sprite.destroy({ texture: this.ownsTexture, textureSource: this.ownsTexture })
   }
 }

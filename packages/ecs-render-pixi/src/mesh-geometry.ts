@@ -54,24 +54,9 @@ export class MeshGeometry {
    * Copies the mesh in, and uploads it if it differs. Returns whether it did. A restore marks every mesh as changed,
    * and comparing costs far less than uploading.
    */
-  write({ x, y, color, alpha }: VertexColumns, indices: Uint32Array | undefined): boolean {
-    const { floats, words, area } = this
-    let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity]
-    let differs = this.isNew
-    for (let i = 0, at = 0; i < x.length; i++, at += 3) {
-      const packed = packColor(color[i], alpha[i])
-      if (floats[at] !== x[i] || floats[at + 1] !== y[i] || words[at + 2] !== packed) differs = true
-      floats[at] = x[i]
-      floats[at + 1] = y[i]
-      words[at + 2] = packed
-      if (x[i] < left) left = x[i]
-      if (x[i] > right) right = x[i]
-      if (y[i] < top) top = y[i]
-      if (y[i] > bottom) bottom = y[i]
-    }
-    Object.assign(area, { left, top, right, bottom })
-    this.isNew = false
-    if (differs) this.geometry.getBuffer('aPosition').update()
+  write(vertices: VertexColumns, indices: Uint32Array | undefined): boolean {
+    const differs = this.isNew || !this.holds(vertices)
+    if (differs) this.copy(vertices)
 
     const own = this.indices
     if (!own || !indices || isSame(own, indices)) return differs
@@ -92,6 +77,31 @@ export class MeshGeometry {
       if (Math.min(...sides) >= 0 !== Math.max(...sides) <= 0) return true
     }
     return false
+  }
+
+  private holds({ x, y, color, alpha }: VertexColumns): boolean {
+    const { floats, words } = this
+    for (let i = 0, at = 0; i < x.length; i++, at += 3) {
+      if (floats[at] !== x[i] || floats[at + 1] !== y[i] || words[at + 2] !== packColor(color[i], alpha[i]))
+        return false
+    }
+    return true
+  }
+
+  private copy({ x, y, color, alpha }: VertexColumns): void {
+    const { floats, words } = this
+    const area = Object.assign(this.area, { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity })
+    for (let i = 0, at = 0; i < x.length; i++, at += 3) {
+      floats[at] = x[i]
+      floats[at + 1] = y[i]
+      words[at + 2] = packColor(color[i], alpha[i])
+      if (x[i] < area.left) area.left = x[i]
+      if (x[i] > area.right) area.right = x[i]
+      if (y[i] < area.top) area.top = y[i]
+      if (y[i] > area.bottom) area.bottom = y[i]
+    }
+    this.isNew = false
+    this.geometry.getBuffer('aPosition').update()
   }
 }
 

@@ -1,17 +1,17 @@
 // Keeps one Pixi mesh for each entity with Mesh and MeshVertices. A restore or a load looks like any other change.
-import { type Entity, ShoalError, type World } from '@shoaljs/ecs-core'
+import { type Entity, ShoalError, slotOf, type World } from '@shoaljs/ecs-core'
 import { type Container, type Geometry, Mesh as PixiMesh, type Shader } from 'pixi.js'
 import type { Area } from './camera.ts'
 import { Mesh, MeshIndices, MeshVertices } from './components.ts'
 import { depthOf, detachAll, type PickVisitor } from './layers.ts'
 import { faultOf, MeshGeometry } from './mesh-geometry.ts'
-import { type Pose, type Poses, toLocal } from './pose.ts'
+import { applyPose, Pose, type Poses, toLocal } from './pose.ts'
 import { colorShader } from './shaders.ts'
 
-const AT_ORIGIN: Pose = { x: 0, y: 0, rotation: 0, scaleX: 1, scaleY: 1 }
+const AT_ORIGIN = new Pose()
 
 interface Drawn {
-  readonly entity: Entity
+  entity: Entity
   readonly mesh: PixiMesh<Geometry, Shader>
   copy: MeshGeometry
   /** False while it has no triangles, or faulty ones. */
@@ -42,11 +42,14 @@ function overlaps(area: Area, { x, y, rotation, scaleX, scaleY }: Pose, visible:
 export class Meshes {
   /** The meshes on the screen, and those uploaded, in the last frame. */
   readonly drawn = { meshes: 0, meshUploads: 0 }
-  private readonly meshes = new Map<Entity, Drawn>()
+  /** By slot. An entity that reuses one takes its mesh over. */
+  private readonly meshes = new Map<number, Drawn>()
   private readonly all
   private readonly reshaped
   private readonly reindexed
   private readonly restyled
+  private readonly eachIndexed
+  private readonly eachPlain
   private shader: Shader | undefined
   private readonly world: World
   private readonly parent: Container
@@ -62,6 +65,8 @@ export class Meshes {
     this.restyled = world.query(Mesh).with(MeshVertices).changed(Mesh, MeshVertices)
     this.reshaped = world.query(Mesh).with(MeshVertices).changed(MeshVertices)
     this.reindexed = world.query(Mesh).with(MeshVertices, MeshIndices).changed(MeshIndices)
+    this.eachIndexed = poses.visitor([Mesh, MeshVertices, MeshIndices])
+    this.eachPlain = poses.visitor([Mesh, MeshVertices], [MeshIndices])
   }
 
   draw(visible: Area): void {
@@ -70,7 +75,8 @@ export class Meshes {
     const stale = new Set([...this.reshaped.toArray(), ...this.reindexed.toArray()])
     for (const entity of stale) this.reshape(entity)
     this.restyled.each(({ tint, alpha, layer }, entity) => {
-      const { mesh } = meshes.get(entity) ?? this.reshape(entity)
+      const known = meshes.get(slotOf(entity))
+      const { mesh } = known?.entity === entity ? known : this.reshape(entity)
       mesh.tint = tint & 0xffffff
       mesh.alpha = alpha
       mesh.zIndex = depthOf('mesh', layer)
@@ -78,17 +84,12 @@ export class Meshes {
     // Every match has a mesh by now, so a surplus means that some have gone.
     if (meshes.size > this.all.count) this.keepOnly(new Set(this.all.toArray()))
 
-    for (const record of meshes.values()) {
-      if (record.indexed && !this.hasIndices(record.entity)) this.reshape(record.entity)
-      const { mesh } = record
-      const pose = this.poses.of(record.entity) ?? AT_ORIGIN
-      mesh.visible = record.sound && overlaps(record.copy.area, pose, visible)
-      if (!mesh.visible) continue
-      mesh.position.set(pose.x, pose.y)
-      mesh.scale.set(pose.scaleX, pose.scaleY)
-      mesh.rotation = pose.rotation
-      drawn.meshes++
-    }
+    this.eachIndexed((slot, pose) => this.place(meshes.get(slot) as Drawn, pose ?? AT_ORIGIN, visible))
+    this.eachPlain((slot, pose) => {
+      const record = meshes.get(slot) as Drawn
+      if (record.indexed) this.reshape(record.entity)
+      this.place(record, pose ?? AT_ORIGIN, visible)
+    })
   }
 
   pick(x: number, y: number, visit: PickVisitor): void {
@@ -104,21 +105,24 @@ export class Meshes {
     this.shader?.destroy()
   }
 
-  private hasIndices(entity: Entity): boolean {
-    return this.world.has(entity, MeshIndices) && this.world.isEnabled(entity, MeshIndices)
+  private place({ mesh, copy, sound }: Drawn, pose: Pose, visible: Area): void {
+    mesh.visible = sound && overlaps(copy.area, pose, visible)
+    if (!mesh.visible) return
+    applyPose(mesh, pose)
+    this.drawn.meshes++
   }
 
   private reshape(entity: Entity): Drawn {
     const { world } = this
     const vertices = world.buffer(entity, MeshVertices)
-    const indices = this.hasIndices(entity) ? world.buffer(entity, MeshIndices).column('index') : undefined
-    let record = this.meshes.get(entity)
+    const indices = world.isEnabled(entity, MeshIndices) ? world.buffer(entity, MeshIndices).column('index') : undefined
+    let record = this.meshes.get(slotOf(entity))
     if (!record) {
       this.shader ??= colorShader()
       const copy = new MeshGeometry(vertices.length, indices?.length)
       const mesh = new PixiMesh({ geometry: copy.geometry, shader: this.shader, eventMode: 'none', label: 'mesh' })
       record = { entity, mesh: this.parent.addChild(mesh), copy, sound: false, indexed: false }
-      this.meshes.set(entity, record)
+      this.meshes.set(slotOf(entity), record)
     } else if (!record.copy.fits(vertices.length, indices?.length)) {
       const old = record.copy.geometry
       record.copy = new MeshGeometry(vertices.length, indices?.length)
@@ -127,7 +131,9 @@ export class Meshes {
     }
 
     const fault = faultOf(vertices.length, indices)
-    if (fault) this.report(new ShoalError('BAD_MESH', `The mesh of entity ${entity} is not drawn: it ${fault}.`))
+    if (fault)
+      this.report(new ShoalError('BAD_MESH', `The mesh of entity #${slotOf(entity)} is not drawn: it ${fault}.`))
+    record.entity = entity
     record.indexed = indices !== undefined
     record.sound = !fault && (indices ?? vertices).length > 0
     if (!record.sound) return record
@@ -145,7 +151,7 @@ export class Meshes {
     const gone = [...this.meshes.values()].filter(({ entity }) => !present.has(entity))
     detachAll(this.parent, new Set(gone.map(({ mesh }) => mesh)))
     for (const { entity, mesh, copy } of gone) {
-      this.meshes.delete(entity)
+      this.meshes.delete(slotOf(entity))
       mesh.destroy()
       copy.geometry.destroy(true)
     }

@@ -64,21 +64,21 @@ export function createSurface(parent: HTMLElement | undefined, options: Partial<
   let disposed = false
   const destroy = () => app.destroy({ removeView: true, releaseGlobalResources: false })
   const settings: Partial<ApplicationOptions> = { preference: ['webgl', 'webgpu'], ...options }
-  const ready = app.init({ ...settings, canvas, autoStart: false, autoDensity: false, sharedTicker: false }).then(
-    () => {
-      if (disposed) return destroy()
-      running = true
-      app.ticker.remove(app.render, app)
-      app.ticker.start()
-    },
-    (cause) => {
-      if (disposed) return
-      const fix = `${NEEDS} Under a strict Content Security Policy, import 'pixi.js/unsafe-eval' first.`
-      throw new ShoalError('RENDERER_START', `startRenderer() could not start Pixi: ${cause?.message}. ${fix}`, {
-        cause,
-      })
-    },
-  )
+  const start = async () => {
+    await app.init({ ...settings, canvas, autoStart: false, autoDensity: false, sharedTicker: false })
+    if (disposed) return destroy()
+    running = true
+    if (app.renderer.type === RendererType.CANVAS) throw new Error('only its canvas renderer is available')
+    app.ticker.remove(app.render, app)
+    app.ticker.start()
+  }
+  const ready = start().catch((cause) => {
+    if (disposed) return
+    const fix = `${NEEDS} Under a strict Content Security Policy, import 'pixi.js/unsafe-eval' first.`
+    throw new ShoalError('RENDERER_START', `startRenderer() could not start Pixi (${cause?.message}). ${fix}`, {
+      cause,
+    })
+  })
 
   return {
     app,

@@ -1,10 +1,19 @@
 // Keeps one Pixi container for each entity with a component. It is driven by queries and not by observers, so a
 // restore or a load looks like any other change, and an entity that comes and goes within a frame costs nothing.
-import { type Component, type Entity, type Query, type System, system, type Tag, type World } from '@shoaljs/ecs-core'
-import { Container } from 'pixi.js'
+import {
+  type Component,
+  type Entity,
+  type Query,
+  type System,
+  slotOf,
+  system,
+  type Tag,
+  type World,
+} from '@shoaljs/ecs-core'
+import { Container, Sprite, Texture } from 'pixi.js'
 import { badArgument, knownOptions, oneOf, positive } from './arguments.ts'
 import { checkLayer, depthOf, detachAll, type PickVisitor } from './layers.ts'
-import type { Poses } from './pose.ts'
+import { applyPose, type Poses, type PoseVisitor } from './pose.ts'
 import { Render } from './render-group.ts'
 
 /** How the views of a component are made and kept current. */
@@ -67,10 +76,12 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
   readonly name: string
   private disposed = false
   private frame = 0
-  private readonly bound = new Map<Entity, Bound<View>>()
+  /** By slot. */
+  private readonly bound = new Map<number, Bound<View>>()
   private readonly container: Container
   private queries!: Record<'all' | 'added' | 'changed', Query<readonly []>>
   private readonly system: System
+  private readonly eachPose
   private readonly host: ViewHost
   private readonly type: Component | Tag
   private readonly options: ViewOptions<Value, View>
@@ -89,6 +100,7 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
     this.host = host
     this.type = type
     this.options = options
+    this.eachPose = host.poses.visitor([type])
 
     const taken = new Set([...host.views].map(({ name }) => name))
     this.name = `render.views ${type.name}`
@@ -109,7 +121,7 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
   }
 
   get(entity: Entity): View | undefined {
-    return this.bound.get(entity)?.view
+    return this.recordOf(entity)?.view
   }
 
   draw(): void {
@@ -120,15 +132,15 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
 
     // A component that was removed and added again, or a handle that a restore gave to another entity, starts anew.
     const added = queries.added.toArray()
-    this.release(added.flatMap((entity) => bound.get(entity) ?? []))
+    this.release(added.flatMap((entity) => bound.get(slotOf(entity)) ?? []))
     for (const entity of added) this.create(entity)
-    for (const entity of queries.changed.toArray()) this.update(bound.get(entity) ?? this.create(entity))
+    for (const entity of queries.changed.toArray()) this.update(this.recordOf(entity) ?? this.create(entity))
     // Every match has a view by now, so a surplus means that some have gone.
     if (!this.disposed && bound.size > queries.all.count) {
       const present = new Set(queries.all.toArray())
       this.release([...bound.values()].filter(({ entity }) => !present.has(entity)))
     }
-    if (this.options.follow !== 'none') for (const record of bound.values()) this.place(record)
+    if (!this.disposed && this.options.follow !== 'none') this.eachPose(this.place)
   }
 
   pick(x: number, y: number, visit: PickVisitor): void {
@@ -149,11 +161,18 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
     this.container.destroy()
   }
 
+  private recordOf(entity: Entity): Bound<View> | undefined {
+    const record = this.bound.get(slotOf(entity))
+    return record?.entity === entity ? record : undefined
+  }
+
   private valueOf(entity: Entity): Value {
     return (this.type.kind === 'tag' ? undefined : this.host.world.get(entity, this.type)) as Value
   }
 
   private create(entity: Entity): Bound<View> {
+    const former = this.bound.get(slotOf(entity))
+    if (former) this.release([former])
     let view: View | undefined
     if (!this.disposed) {
       this.attempt(() => {
@@ -166,7 +185,7 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
       })
     }
     const record = { entity, view, scaleX: view?.scale.x ?? 1, scaleY: view?.scale.y ?? 1, syncedIn: 0 }
-    this.bound.set(entity, record)
+    this.bound.set(slotOf(entity), record)
     this.update(record)
     return record
   }
@@ -178,20 +197,19 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
     this.attempt(() => this.options.update?.(view, this.valueOf(entity), entity))
   }
 
-  private place(record: Bound<View>): void {
-    const { view } = record
-    const pose = this.host.poses.of(record.entity)
+  private readonly place: PoseVisitor = (slot, pose) => {
+    const record = this.bound.get(slot)
+    const view = record?.view
     if (!pose || !view || view.destroyed) return
-    let moved = view.x !== pose.x || view.y !== pose.y
-    view.position.set(pose.x, pose.y)
-    if (this.options.follow !== 'position') {
-      const scaleX = pose.scaleX * record.scaleX
-      const scaleY = pose.scaleY * record.scaleY
-      moved ||= view.rotation !== pose.rotation || view.scale.x !== scaleX || view.scale.y !== scaleY
-      view.rotation = pose.rotation
-      view.scale.set(scaleX, scaleY)
+    if (this.options.follow === 'position') {
+      pose.rotation = view.rotation
+      pose.scaleX = view.scale.x
+      pose.scaleY = view.scale.y
+    } else {
+      pose.scaleX *= record.scaleX
+      pose.scaleY *= record.scaleY
     }
-    if (moved) this.markSynced(record)
+    if (applyPose(view, pose)) this.markSynced(record)
   }
 
   private markSynced(record: Bound<View>): void {
@@ -203,7 +221,7 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
     if (records.length === 0) return
     detachAll(this.container, new Set(records.flatMap(({ view }) => view ?? [])))
     for (const { entity, view } of records) {
-      this.bound.delete(entity)
+      this.bound.delete(slotOf(entity))
       if (!view) continue
       this.attempt(() => this.options.destroy?.(view, entity))
       if (!view.destroyed) destroyTree(view)
@@ -223,6 +241,8 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
 /** With `{ children: true }` Pixi would leave each Graphics' own context behind. With no options it frees just that. */
 function destroyTree(view: Container): void {
   const children = [...view.children]
+  // A destroyed Sprite would go on listening to a dynamic texture.
+  if (view instanceof Sprite) view.texture = Texture.EMPTY
   view.destroy()
   for (const child of children) if (!child.destroyed) destroyTree(child)
 }

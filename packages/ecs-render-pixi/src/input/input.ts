@@ -75,8 +75,7 @@ export class WorldInput implements Input {
         if (field === 'wheel') this.usesWheel = true
         return this.state.pointer[field]
       }
-      // Spreading or printing the pointer should not claim the wheel.
-      Object.defineProperty(pointer, field, { get, enumerable: field !== 'wheel' })
+      Object.defineProperty(pointer, field, { get, enumerable: true })
     }
     this.pointer = pointer as Pointer
   }

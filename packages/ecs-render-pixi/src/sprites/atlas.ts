@@ -35,8 +35,10 @@ export function textureAtlas(
 }
 
 const MAX_SIDE = 4096
-/** Around each image, so that filtering and the first mipmaps do not reach its neighbours. */
+/** Around each image, so that filtering does not reach its neighbours. */
 const MARGIN = 8
+/** In the last of these a margin is one pixel. In smaller ones, neighbours would run together. */
+const MIP_LEVELS = 4
 
 interface Cell {
   readonly name: string
@@ -125,6 +127,8 @@ export function drawAtlas(
       2 ** Math.ceil(Math.log2(page.reduce((most, { area }) => Math.max(most, area[edge] + MARGIN), 1)))
     const context = blankCanvas(side('right'), side('bottom'))
     const source = sourceOf(context, options.smooth ?? true)
+    // Pixi has no option for this, and assigns the full count on upload.
+    if (source.autoGenerateMipmaps) Object.defineProperty(source, 'mipLevelCount', { get: () => MIP_LEVELS, set() {} })
     for (const { name, image, area } of page) {
       const drawing = drawings[name]
       extrude(context, paint(drawing, image, area.width, area.height).canvas, area)

@@ -97,6 +97,8 @@ export class Batches {
     const meshes = new Set(this.batches.flatMap(({ mesh }) => mesh ?? []))
     detachAll(this.parent, meshes)
     for (const mesh of meshes) {
+      // The owner of a borrowed application may have destroyed its whole stage first.
+      if (mesh.destroyed) continue
       mesh.geometry.destroy(true)
       mesh.destroy()
     }

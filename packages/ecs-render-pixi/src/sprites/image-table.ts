@@ -72,11 +72,11 @@ export class ImageTable implements Images {
         for (const texture of images) {
           const { orig, trim, source } = texture
           const quad = trim ?? { x: 0, y: 0, width: orig.width, height: orig.height }
-          const pixels = [quad.x, quad.y, quad.width, quad.height, orig.width, orig.height, 0, 0]
-          shapes.push(...pixels.map((length) => length / pixelsPerUnit))
+          const pixels = [quad.x, quad.y, quad.width, quad.height, orig.width, orig.height]
           const page = pages.get(source) ?? pages.size
           pages.set(source, page)
-          looks.push(...packedCorners(texture), page, images.length, 0, 0)
+          shapes.push(...pixels.map((length) => length / pixelsPerUnit), page, 0)
+          looks.push(...packedCorners(texture), images.length, 0, 0, 0)
         }
       }
     }

@@ -33,9 +33,9 @@ export interface Pass extends Area {
 
 /** All images of a renderer's atlases. Those of one frame are neighbours, and image 0 stands in for unknown frames. */
 export interface Images {
-  /** 8 floats an image: left, top, width and height of the trimmed quad, then width and height of the whole. */
+  /** 8 floats an image: left, top, width and height of the trimmed quad, width and height of the whole, its page. */
   readonly shapes: Float32Array
-  /** 8 integers an image: the uv of four corners (two 16-bit fractions each), its page, the images in its frame. */
+  /** 8 integers an image: the uv of four corners (two 16-bit fractions each), then the number of images in its frame. */
   readonly looks: Int32Array
   /** From a frame's id to its first image. */
   readonly frames: IntTable
@@ -47,7 +47,7 @@ export interface QuadArrays {
   readonly corners: Float32Array
   /** 8 integers a quad: uv and colour of four corners. Written and uploaded only when they change. */
   readonly paints: Int32Array
-  /** 2 integers a quad: the image plus one and the colour that `paints` holds, to tell when that is. */
+  /** 2 integers a quad: the image's byte offset and the colour (never 0) that `paints` holds. */
   readonly keys: Int32Array
   /** 4 integers a batch, at the offsets below. */
   readonly regions: Int32Array
@@ -77,13 +77,4 @@ export function imageAt(played: number, count: number, loop: boolean): number {
   const whole = Math.floor(played + 1e-6)
   const image = loop ? whole - count * Math.floor(whole / count) : whole
   return image > 0 ? Math.min(image, count - 1) | 0 : 0
-}
-
-/** The number of angles in `SIN_COS`. */
-export const ANGLES = 1024
-export const ANGLE_STEP = (2 * Math.PI) / ANGLES
-
-/** Pairs of sine and cosine. With a first-order correction they are within 5e-6, at a fraction of Math's cost. */
-export function sinCosTable(): Float32Array {
-  return Float32Array.from({ length: 2 * ANGLES }, (_, i) => (i % 2 ? Math.cos : Math.sin)((i >> 1) * ANGLE_STEP))
 }

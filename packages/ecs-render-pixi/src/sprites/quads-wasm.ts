@@ -2,14 +2,14 @@
 // a block at a time. The memory never grows, because detaching a buffer slows all typed array code on a page.
 import compile from 'watr/compile'
 import { IntTable } from './int-table.ts'
-import { type Images, type Pass, type QuadArrays, type Rows, sinCosTable } from './pass.ts'
-import { BLOCK, COLUMNS, FIXED_END, FULL, MISSING, NUMBERS, quadsWat, SIN_COS } from './quads-wat.ts'
+import type { Images, Pass, QuadArrays, Rows } from './pass.ts'
+import { BLOCK, COLUMNS, FIXED_END, FULL, MISSING, NUMBERS, quadsWat, TIME } from './quads-wat.ts'
 
 type Column = Float32Array | Float64Array | Uint32Array | Int16Array | Uint8Array
 
 let compiled: WebAssembly.Module | false | undefined
 
-/** The loop, or false where there is no WebAssembly or a Content Security Policy forbids it. */
+/** The loop, or false where there is no WebAssembly SIMD, or a Content Security Policy forbids it. */
 export function quadsModule(): WebAssembly.Module | false {
   try {
     compiled ??= new WebAssembly.Module(compile(quadsWat()) as Uint8Array<ArrayBuffer>)
@@ -42,7 +42,8 @@ export class WasmQuads implements QuadArrays {
   readonly places: IntTable
   private readonly results: Int32Array
   private readonly blocks: Column[]
-  private readonly numbers: Float64Array
+  private readonly numbers: Float32Array
+  private readonly time: Float64Array
   private readonly loop: (...values: number[]) => number
 
   constructor(module: WebAssembly.Module, { frames, shapes, looks }: Images, quads: number, batches: number) {
@@ -56,7 +57,6 @@ export class WasmQuads implements QuadArrays {
     const pages = Math.ceil(end / 65536)
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages })
     const { buffer } = memory
-    new Float32Array(buffer, SIN_COS).set(sinCosTable())
     new Int32Array(buffer, framesAt).set(frames.pairs)
     new Float32Array(buffer, shapesAt).set(shapes)
     new Int32Array(buffer, looksAt).set(looks)
@@ -71,12 +71,14 @@ export class WasmQuads implements QuadArrays {
     const { exports } = new WebAssembly.Instance(module, { env: { memory } })
     const tables = [framesAt, frames.pairs.length - 2, placesAt, placesLength - 2, shapesAt, looksAt, regionsAt]
     this.loop = (exports.write as typeof this.loop).bind(undefined, ...tables, cornersAt, paintsAt, keysAt)
-    this.numbers = new Float64Array(buffer, NUMBERS, 6)
+    this.numbers = new Float32Array(buffer, NUMBERS, 5)
+    this.time = new Float64Array(buffer, TIME, 1)
   }
 
   write(pass: Pass, rows: Rows, first: number): number {
     const { results, numbers, blocks } = this
-    numbers.set([pass.left, pass.top, pass.right, pass.bottom, 1 - pass.alpha, pass.time])
+    numbers.set([pass.left, pass.top, pass.right, pass.bottom, 1 - pass.alpha])
+    this.time[0] = pass.time
     results[MISSING / 4] = pass.missing
     let row = first
     for (let block = Math.floor(first / BLOCK); row < rows.count; block++) {

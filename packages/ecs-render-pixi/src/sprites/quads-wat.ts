@@ -1,193 +1,272 @@
-// The loop of quads.ts in WebAssembly text, step for step. In JavaScript each of its forty or so array accesses is
-// checked, which makes it several times slower.
+// What quads.ts does, in WebAssembly text with SIMD. It goes over one block of rows three times:
+//   chooseImages  row by row: the frame and its animation give an image
+//   shapeQuads    four rows at a time, without branches: corners, colour (0 if culled) and batch key
+//   fileQuads     row by row: copies each visible quad to the region of its batch
 //
-// Memory begins with two results, six numbers, the sine table and one block of each column. The other tables have no fixed size, and
-// are passed by address. `@name` is short for `(local.get $name)`.
+// Memory begins with two results, the frame's numbers, the constants and one block of each column. The other tables
+// have no fixed size, and are passed by address. `@name` is short for `(local.get $name)`.
 import { SPREAD } from './int-table.ts'
-import { ANGLE_STEP, ANGLES, END, NEXT, REPAINTED } from './pass.ts'
+import { END, NEXT, REPAINTED } from './pass.ts'
 
-/** The rows that are copied in at a time: few enough to stay in the cache until the loop reads them. */
-export const BLOCK = 2048
+/** The rows that are copied in at a time: few enough to stay in the cache until they are read. */
+export const BLOCK = 1024
 
-/** Byte addresses. */
+/** The byte addresses of two integer results. */
 export const FULL = 0
 export const MISSING = 4
-/** Six doubles: left, top, right, bottom, 1 - alpha, time. As arguments they would be boxed for each block. */
-export const NUMBERS = 8
-export const SIN_COS = 64
+/** Of a double. */
+export const TIME = 8
+/** Of five floats: left, top, right, bottom and 1 - alpha. */
+export const NUMBERS = 16
+const CONSTANTS = 64
 
-/** Each column of `Rows` that the loop reads, with its array type and the instruction that loads it. */
+let allocated = 256
+
+/** Room for a block of rows. The extra cache line keeps the blocks from competing for the same cache sets. */
+function block(bytesPerRow: number): number {
+  const address = allocated
+  allocated += bytesPerRow * BLOCK + 64
+  return address
+}
+
+/** Each column of `Rows`, and where its block is. */
 export const COLUMNS = (
   [
-    ['transform', ['x', 'y', 'rotation', 'scaleX', 'scaleY'], Float32Array, 'f32.load'],
-    ['sprite', ['frame', 'tint'], Uint32Array, 'i32.load'],
-    ['sprite', ['alpha', 'anchorX', 'anchorY'], Float32Array, 'f32.load'],
-    ['sprite', ['layer'], Int16Array, 'i32.load16_u'],
-    ['sprite', ['blend'], Uint8Array, 'i32.load8_u'],
-    ['before', ['x', 'y', 'rotation'], Float32Array, 'f32.load'],
-    ['before', ['ready'], Uint8Array, 'i32.load8_u'],
-    ['animation', ['fps'], Float32Array, 'f32.load'],
-    ['animation', ['start'], Float64Array, 'f64.load'],
-    ['animation', ['loop'], Uint8Array, 'i32.load8_u'],
+    ['transform', ['x', 'y', 'rotation', 'scaleX', 'scaleY'], Float32Array],
+    ['sprite', ['frame', 'tint'], Uint32Array],
+    ['sprite', ['alpha', 'anchorX', 'anchorY'], Float32Array],
+    ['sprite', ['layer'], Int16Array],
+    ['sprite', ['blend'], Uint8Array],
+    ['before', ['x', 'y', 'rotation'], Float32Array],
+    ['before', ['ready'], Uint8Array],
+    ['animation', ['fps'], Float32Array],
+    ['animation', ['start'], Float64Array],
+    ['animation', ['loop'], Uint8Array],
   ] as const
+).flatMap(([part, fields, Type]) =>
+  fields.map((field) => ({ part, field, Type, address: block(Type.BYTES_PER_ELEMENT) })),
 )
-  .flatMap(([part, fields, Type, load]) => fields.map((field) => ({ part, field, Type, load })))
-  // One cache line of padding each, or all columns would compete for the same cache sets.
-  .map((column, i) => ({ ...column, address: SIN_COS + 8 * ANGLES + i * (8 * BLOCK + 64) }))
+
+/** What one pass leaves for the next. An image is held as its byte offset in `shapes` and `looks`. */
+const [IMAGES, COLORS, KEYS, CORNERS] = [block(4), block(4), block(4), block(32)]
 
 /** The first byte after the fixed part. */
-export const FIXED_END = SIN_COS + 8 * ANGLES + COLUMNS.length * (8 * BLOCK + 64)
+export const FIXED_END = allocated
 
-const shifted = (value: string, bits: number) => `(i32.shl ${value} (i32.const ${bits}))`
-const half = (value: string) => `(f32.mul ${value} (f32.const 0.5))`
-const shape = (i: number) => `(f32.load offset=${4 * i} @shape)`
-const look = (i: number) => `(i32.load offset=${4 * i} @look)`
+const int = (value: number) => `(i32.const ${value})`
+const shifted = (value: string, bits: number) => `(i32.shl ${value} ${int(bits)})`
+const set = (name: string, value: string) => `(local.set $${name} ${value})`
 const locals = (type: string, names: string) => names.replace(/\w+/g, (name) => `(local $${name} ${type})`)
-const params = (type: string, names: string) => locals(type, names).replaceAll('(local', '(param')
+const params = (names: string) => names.replace(/\w+/g, (name) => `(param $${name} i32)`)
+const nextRow = (step: number) => `(br_if $rows (i32.lt_u (local.tee $row (i32.add @row ${int(step)})) @count))`
 
-function cell(name: string): string {
-  const { address, Type, load } = COLUMNS.filter(({ part, field }) => `${part}.${field}` === name)[0]
+/** Loads from a column at `@row`. */
+function cell(load: string, name: string): string {
+  const [{ address, Type }] = COLUMNS.filter(({ part, field }) => `${part}.${field}` === name)
   return `(${load} offset=${address} ${shifted('@row', Math.log2(Type.BYTES_PER_ELEMENT))})`
 }
 
 /** `IntTable.get`, into the local `result`. */
 function lookUp(result: string, table: string, key: string): string {
   return `
-    (local.set $at (i32.shr_s (i32.mul @${key} (i32.const ${SPREAD | 0})) (i32.const 12)))
-    (loop $probe
-      (local.set $at (i32.and @at @${table}Mask))
-      (local.set $to (i32.add @${table} ${shifted('@at', 2)}))
-      (local.set $${result} (i32.load offset=4 @to))
-      (local.set $at (i32.add @at (i32.const 2)))
-      (br_if $probe (i32.and (i32.ge_s @${result} (i32.const 0)) (i32.ne (i32.load @to) @${key}))))`
+    (local.set $probe (i32.shr_s (i32.mul @${key} ${int(SPREAD | 0)}) ${int(12)}))
+    (loop $probing
+      (local.set $pair (i32.add @${table} ${shifted(`(local.tee $probe (i32.and @probe @${table}Mask))`, 2)}))
+      (local.set $${result} (i32.load offset=4 @pair))
+      (local.set $probe (i32.add @probe ${int(2)}))
+      (br_if $probing (i32.and (i32.ge_s @${result} ${int(0)}) (i32.ne (i32.load @pair) @${key}))))`
 }
 
-/** One byte of `packColor`, at bit `to`. */
-function channel(byte: string, to: number): string {
-  const scaled = `(f32.add (f32.mul (f32.convert_i32_s ${byte}) @opacity) (f32.const 0.5))`
-  return shifted(`(i32.trunc_f32_s ${scaled})`, to)
+function chooseImages(): string {
+  return `(func $chooseImages ${params('frames framesMask looks row count animated')}
+    ${locals('i32', 'frame first image probe pair')} ${locals('f64', 'images whole')}
+    (local.set $frame (i32.xor ${cell('i32.load', 'sprite.frame')} ${int(1)}))
+    (loop $rows
+      (if (i32.ne ${cell('i32.load', 'sprite.frame')} @frame) (then
+        (local.set $frame ${cell('i32.load', 'sprite.frame')})
+        ${lookUp('first', 'frames', 'frame')}
+        (if (i32.lt_s @first ${int(0)}) (then (local.set $first ${int(0)}) (i32.store ${int(MISSING)} @frame)))
+        (local.set $first ${shifted('@first', 5)})))
+      (local.set $image @first)
+      (if @animated (then
+        (local.set $images (f64.convert_i32_s (i32.load offset=16 (i32.add @looks @first))))
+        (local.set $whole (f64.floor (f64.add (f64.const 1e-6) (f64.mul
+          (f64.sub (f64.load ${int(TIME)}) ${cell('f64.load', 'animation.start')})
+          (f64.promote_f32 ${cell('f32.load', 'animation.fps')})))))
+        (if ${cell('i32.load8_u', 'animation.loop')} (then
+          (local.set $whole (f64.sub @whole (f64.mul @images (f64.floor (f64.div @whole @images)))))))
+        (if (f64.gt @whole (f64.const 0)) (then
+          (local.set $whole (f64.min @whole (f64.sub @images (f64.const 1))))
+          (local.set $image (i32.add @first ${shifted('(i32.trunc_f64_s @whole)', 5)}))))))
+      (i32.store offset=${IMAGES} ${shifted('@row', 2)} @image)
+      ${nextRow(1)}))`
 }
 
-const readNumber = (name: string, i: number) =>
-  `(local.set $${name} (f32.demote_f64 (f64.load (i32.const ${NUMBERS + 8 * i}))))`
-const tintByte = (from: number) => `(i32.and (i32.shr_u @tint (i32.const ${from})) (i32.const 255))`
-const eased = (name: string) =>
-  `(local.set $${name} (f32.add @${name} (f32.mul (f32.sub ${cell(`before.${name}`)} @${name}) @behind)))`
-const corner = (i: number, x: string, y: string) =>
-  `(f32.store offset=${8 * i} @to ${x}) (f32.store offset=${8 * i + 4} @to ${y})`
-const paint = (i: number) => `(i32.store offset=${8 * i} @to ${look(i)}) (i32.store offset=${8 * i + 4} @to @color)`
+const op = (name: string) => (a: string, b: string) => `(${name} ${a} ${b})`
+const [add, sub, mul] = [op('f32x4.add'), op('f32x4.sub'), op('f32x4.mul')]
+const [and, or, atMost] = [op('v128.and'), op('v128.or'), op('f32x4.le')]
+const abs = (value: string) => `(f32x4.abs ${value})`
+const four = (name: string) => cell('v128.load', name)
+const splat = (address: number) => `(v128.load32_splat ${int(address)})`
+const number = (name: string) => splat(NUMBERS + 4 * ['left', 'top', 'right', 'bottom', 'behind'].indexOf(name))
 
-/** The text of a module that imports `env.memory` and exports `write`. */
+/** All ones in the lanes where a column of bytes is 0. */
+function isZero(name: string): string {
+  const bytes = `(i8x16.eq ${cell('v128.load32_zero', name)} (v128.const i32x4 0 0 0 0))`
+  return `(i32x4.extend_low_i16x8_s (i16x8.extend_low_i8x16_s ${bytes}))`
+}
+
+/** Lanes 0 to 3 are those of `a`, and 4 to 7 those of `b`. */
+function shuffle(a: string, b: string, lanes: number[]): string {
+  return `(i8x16.shuffle ${lanes.flatMap((lane) => [0, 1, 2, 3].map((i) => 4 * lane + i)).join(' ')} ${a} ${b})`
+}
+
+/** Transposes four vectors, and hands the first `count` results to `use`. */
+function transpose([a, b, c, d]: string[], count: number, use: (vector: string, i: number) => string): string {
+  let text = ''
+  for (let i = 0; i < count; i++) {
+    const lanes = [i, i + 4, i + 1, i + 5]
+    if (i % 2 === 0) text += set('low', shuffle(a, b, lanes)) + set('high', shuffle(c, d, lanes))
+    text += use(shuffle('@low', '@high', i % 2 ? [2, 3, 6, 7] : [0, 1, 4, 5]), i)
+  }
+  return text
+}
+
+function shapeQuads(): string {
+  // Loaded from memory, in one instruction: V8 would build a vector constant anew in each round, in four.
+  const constants: number[] = []
+  const constant = (value: number) => {
+    if (!constants.includes(value)) constants.push(value)
+    return splat(CONSTANTS + 4 * constants.indexOf(value))
+  }
+  const half = (value: string) => mul(value, constant(0.5))
+  const series = (terms: number[]) => terms.map(constant).reduceRight((sum, term) => add(term, mul('@square', sum)))
+  const eased = (name: string, gap: string) =>
+    set(name, add(`@${name}`, `(v128.andnot ${mul(gap, number('behind'))} @mask)`))
+  const shapes = (offset: number, names: string[]) =>
+    transpose(
+      [0, 1, 2, 3].map((lane) => `(v128.load offset=${offset} @shape${lane})`),
+      names.length,
+      (vector, i) => set(names[i], vector),
+    )
+  const shift = (way: string, value: string, bits: number) => `(i32x4.${way} ${value} ${int(bits)})`
+  // Adding 2^23 rounds a float and leaves the whole number in its lowest bits.
+  const faded = (value: string) => add(mul(value, '@alpha'), constant(2 ** 23))
+  const channel = (bit: number) => faded(`(f32x4.convert_i32x4_s ${and(shift('shr_u', '@tint', bit), '@byte')})`)
+  const store = (offset: number) => (vector: string, i: number) =>
+    `(v128.store offset=${CORNERS + 32 * i + offset} ${shifted('@row', 5)} ${vector})`
+
+  const code = `(func $shapeQuads ${params('shapes row count interpolated')}
+    ${locals('i32', 'shape0 shape1 shape2 shape3')}
+    ${locals('v128', 'x y turns gap mask low high x0 y0 width height wholeWidth wholeHeight page reach byte')}
+    ${locals('v128', 'tint alpha color square sin cos acrossX acrossY downX downY')}
+    (local.set $byte (v128.const i32x4 255 255 255 255))
+    (loop $rows
+      ${set('x', four('transform.x'))} ${set('y', four('transform.y'))}
+      ${set('turns', mul(four('transform.rotation'), constant(0.5 / Math.PI)))}
+      (if @interpolated (then
+        ${set('mask', isZero('before.ready'))}
+        ${eased('x', sub(four('before.x'), '@x'))} ${eased('y', sub(four('before.y'), '@y'))}
+        ${set('gap', sub(mul(four('before.rotation'), constant(0.5 / Math.PI)), '@turns'))}
+        ${eased('turns', sub('@gap', `(f32x4.floor ${add('@gap', constant(0.5))})`))}))
+
+      ${[0, 1, 2, 3].map((i) => set(`shape${i}`, `(i32.add @shapes (i32.load offset=${IMAGES + 4 * i} ${shifted('@row', 2)}))`)).join(' ')}
+      ${shapes(0, ['x0', 'y0', 'width', 'height'])} ${shapes(16, ['wholeWidth', 'wholeHeight', 'page'])}
+      (v128.store offset=${KEYS} ${shifted('@row', 2)}
+        ${or(shift('shl', add('@page', constant(2 ** 23)), 16), cell('v128.load16x4_u', 'sprite.layer'))})
+      ${set('x0', mul(sub('@x0', mul(four('sprite.anchorX'), '@wholeWidth')), four('transform.scaleX')))}
+      ${set('y0', mul(sub('@y0', mul(four('sprite.anchorY'), '@wholeHeight')), four('transform.scaleY')))}
+      ${set('width', mul('@width', four('transform.scaleX')))} ${set('height', mul('@height', four('transform.scaleY')))}
+
+      ${set('reach', add(abs(add('@x0', half('@width'))), abs(add('@y0', half('@height')))))}
+      ${set('reach', add('@reach', half(add(abs('@width'), abs('@height')))))}
+      ${set('mask', and(atMost(number('left'), add('@x', '@reach')), atMost(sub('@x', '@reach'), number('right'))))}
+      ${set('mask', and('@mask', atMost(number('top'), add('@y', '@reach'))))}
+      ${set('mask', and('@mask', atMost(sub('@y', '@reach'), number('bottom'))))}
+      (local.set $color @mask)
+      (if (v128.any_true @mask) (then
+        ${set('tint', four('sprite.tint'))}
+        ${set('alpha', `(f32x4.pmin (f32x4.pmax ${constant(0)} ${four('sprite.alpha')}) ${constant(1)})`)}
+        ${set('color', and(isZero('sprite.blend'), shift('shl', faded(constant(255)), 24)))}
+        ${set('color', or(or('@color', shift('shl', channel(0), 16)), shift('shl', channel(8), 8)))}
+        ${set('color', and('@mask', or('@color', and(channel(16), '@byte'))))}
+
+        ;; Taylor series of half the angle, which is within a quarter turn; then the double-angle formulas.
+        ${set('turns', mul(sub('@turns', '(f32x4.nearest @turns)'), constant(Math.PI)))}
+        ${set('square', mul('@turns', '@turns'))}
+        ${set('gap', mul('@turns', series([1, -1 / 6, 1 / 120, -1 / 5040, 1 / 362880])))}
+        ${set('sin', mul(add('@gap', '@gap'), series([1, -1 / 2, 1 / 24, -1 / 720, 1 / 40320, -1 / 3628800])))}
+        ${set('cos', sub(constant(1), mul(add('@gap', '@gap'), '@gap')))}
+
+        ${set('x', add('@x', sub(mul('@x0', '@cos'), mul('@y0', '@sin'))))}
+        ${set('y', add('@y', add(mul('@x0', '@sin'), mul('@y0', '@cos'))))}
+        ${set('acrossX', add('@x', mul('@width', '@cos')))} ${set('acrossY', add('@y', mul('@width', '@sin')))}
+        ${transpose(['@x', '@y', '@acrossX', '@acrossY'], 4, store(0))}
+        ${set('downX', mul('@height', '@sin'))} ${set('downY', mul('@height', '@cos'))}
+        ${set('acrossX', sub('@acrossX', '@downX'))} ${set('acrossY', add('@acrossY', '@downY'))}
+        ${set('x', sub('@x', '@downX'))} ${set('y', add('@y', '@downY'))}
+        ${transpose(['@acrossX', '@acrossY', '@x', '@y'], 4, store(16))}))
+      (v128.store offset=${COLORS} ${shifted('@row', 2)} @color)
+      ${nextRow(4)}))`
+
+  const bytes = Array.from(new Uint8Array(Float32Array.from(constants).buffer), (byte) => byte.toString(16))
+  return `${code} (data ${int(CONSTANTS)} "${bytes.map((byte) => `\\${byte.padStart(2, '0')}`).join('')}")`
+}
+
+function fileQuads(): string {
+  const left = (address: number) => `(i32.load offset=${address} ${shifted('@row', 2)})`
+  const corners = (offset: number) =>
+    `(v128.store offset=${offset} @to (v128.load offset=${CORNERS + offset} ${shifted('@row', 5)}))`
+  const paint = (lanes: number[]) => shuffle('(v128.load (i32.add @looks @image))', '(i32x4.splat @color)', lanes)
+  // The outer loop takes a run of rows of one batch, so that the inner one keeps its few values in registers.
+  return `(func $fileQuads ${params('places placesMask looks regions corners paints keys row count')} (result i32)
+    ${locals('i32', 'key region quad end color image to probe pair')}
+    (loop $rows
+      (if (i32.eqz ${left(COLORS)}) (then ${nextRow(1)} (return @count)))
+      (local.set $key ${left(KEYS)})
+      (i32.store ${int(FULL)} @key)
+      ${lookUp('region', 'places', 'key')}
+      (if (i32.lt_s @region ${int(0)}) (then (return @row)))
+      (local.set $region (i32.add @regions ${shifted('@region', 2)}))
+      (local.set $quad (i32.load offset=${4 * NEXT} @region))
+      (local.set $end (i32.load offset=${4 * END} @region))
+      (if (i32.eq @quad @end) (then (return @row)))
+      (block $runEnds (loop $run
+        (if (local.tee $color ${left(COLORS)}) (then
+          (br_if $runEnds (i32.ne ${left(KEYS)} @key))
+          (br_if $runEnds (i32.eq @quad @end))
+          (local.set $to (i32.add @corners ${shifted('@quad', 5)}))
+          ${corners(0)} ${corners(16)}
+          (local.set $image ${left(IMAGES)})
+          (local.set $to (i32.add @keys ${shifted('@quad', 3)}))
+          (if (i32.or (i32.xor (i32.load @to) @image) (i32.xor (i32.load offset=4 @to) @color)) (then
+            (i32.store @to @image)
+            (i32.store offset=4 @to @color)
+            (local.set $to (i32.add @paints ${shifted('@quad', 5)}))
+            (v128.store @to ${paint([0, 4, 1, 5])})
+            (v128.store offset=16 @to ${paint([2, 6, 3, 7])})
+            (i32.store offset=${4 * REPAINTED} @region ${int(1)})))
+          (local.set $quad (i32.add @quad ${int(1)}))))
+        (br_if $run (i32.lt_u (local.tee $row (i32.add @row ${int(1)})) @count))))
+      (i32.store offset=${4 * NEXT} @region @quad)
+      (br_if $rows (i32.lt_u @row @count)))
+    @count)`
+}
+
+/**
+ * The text of a module that imports `env.memory` and exports `write`. Lanes beyond the last row hold what earlier
+ * blocks left there: their images are valid, and their results are never filed.
+ */
 export function quadsWat(): string {
   return `(module (import "env" "memory" (memory 1))
-  (func (export "write")
-    ${params('i32', 'frames framesMask places placesMask shapes looks regions corners paints keys')}
-    ${params('i32', 'row count interpolated animated')}
-    (result i32)
-    ${locals('i32', 'frame firstImage image shape look tint plain color key rowKey region quad at to')}
-    ${locals('f32', 'x y rotation turn x0 y0 width height reach alpha opacity rest sin cos')}
-    ${locals('f64', 'time whole images steps')}
-    ${locals('f32', 'left top right bottom behind')}
-
-    ${['left', 'top', 'right', 'bottom', 'behind'].map(readNumber).join(' ')}
-    (local.set $time (f64.load (i32.const ${NUMBERS + 40})))
-    ${lookUp('firstImage', 'frames', 'frame')}
-    (local.set $key (i32.const -1))
-    (local.set $region (i32.const -1))
-    (loop $rows
-      (block $skip
-        (if (i32.ne ${cell('sprite.frame')} @frame) (then
-          (local.set $frame ${cell('sprite.frame')})
-          ${lookUp('firstImage', 'frames', 'frame')}
-          (if (i32.lt_s @firstImage (i32.const 0)) (then
-            (local.set $firstImage (i32.const 0))
-            (i32.store (i32.const ${MISSING}) @frame)))))
-        (local.set $image @firstImage)
-        (if @animated (then
-          (local.set $images (f64.convert_i32_s (i32.load offset=20 (i32.add @looks ${shifted('@image', 5)}))))
-          (local.set $whole (f64.floor (f64.add (f64.const 1e-6)
-            (f64.mul (f64.sub @time ${cell('animation.start')}) (f64.promote_f32 ${cell('animation.fps')})))))
-          (if ${cell('animation.loop')} (then
-            (local.set $whole (f64.sub @whole (f64.mul @images (f64.floor (f64.div @whole @images)))))))
-          (if (f64.gt @whole (f64.const 0)) (then
-            (local.set $image (i32.add @image (i32.trunc_f64_s (f64.min @whole (f64.sub @images (f64.const 1))))))))))
-        (local.set $shape (i32.add @shapes ${shifted('@image', 5)}))
-        (local.set $look (i32.add @looks ${shifted('@image', 5)}))
-
-        (local.set $x ${cell('transform.x')})
-        (local.set $y ${cell('transform.y')})
-        (local.set $rotation ${cell('transform.rotation')})
-        (if (i32.and @interpolated ${cell('before.ready')}) (then
-          ${eased('x')} ${eased('y')}
-          (local.set $turn (f32.sub ${cell('before.rotation')} @rotation))
-          (local.set $turn (f32.sub @turn (f32.mul (f32.const ${2 * Math.PI})
-            (f32.floor (f32.add (f32.mul @turn (f32.const ${0.5 / Math.PI})) (f32.const 0.5))))))
-          (local.set $rotation (f32.add @rotation (f32.mul @turn @behind)))))
-
-        (local.set $x0
-          (f32.mul (f32.sub ${shape(0)} (f32.mul ${cell('sprite.anchorX')} ${shape(4)})) ${cell('transform.scaleX')}))
-        (local.set $y0
-          (f32.mul (f32.sub ${shape(1)} (f32.mul ${cell('sprite.anchorY')} ${shape(5)})) ${cell('transform.scaleY')}))
-        (local.set $width (f32.mul ${shape(2)} ${cell('transform.scaleX')}))
-        (local.set $height (f32.mul ${shape(3)} ${cell('transform.scaleY')}))
-        (local.set $reach (f32.add
-          (f32.add (f32.abs (f32.add @x0 ${half('@width')})) (f32.abs (f32.add @y0 ${half('@height')})))
-          ${half('(f32.add (f32.abs @width) (f32.abs @height))')}))
-        (br_if $skip (i32.eqz (f32.ge (f32.add @x @reach) @left)))
-        (br_if $skip (i32.eqz (f32.le (f32.sub @x @reach) @right)))
-        (br_if $skip (i32.eqz (f32.ge (f32.add @y @reach) @top)))
-        (br_if $skip (i32.eqz (f32.le (f32.sub @y @reach) @bottom)))
-
-        (if (i32.or (i32.ne ${cell('sprite.tint')} @tint) (f32.ne ${cell('sprite.alpha')} @alpha)) (then
-          (local.set $tint ${cell('sprite.tint')})
-          (local.set $alpha ${cell('sprite.alpha')})
-          (local.set $opacity (select (f32.min @alpha (f32.const 1)) (f32.const 0) (f32.gt @alpha (f32.const 0))))
-          (local.set $plain (i32.or
-            (i32.or ${channel(tintByte(16), 0)} ${channel(tintByte(8), 8)})
-            (i32.or ${channel(tintByte(0), 16)} ${channel('(i32.const 255)', 24)})))))
-        (br_if $skip (i32.eqz @plain))
-        (local.set $color (select (i32.and @plain (i32.const 0xffffff)) @plain ${cell('sprite.blend')}))
-
-        (local.set $rowKey (i32.or ${shifted(look(4), 16)} ${cell('sprite.layer')}))
-        (if (i32.ne @rowKey @key) (then
-          (local.set $key @rowKey)
-          (i32.store (i32.const ${FULL}) @key)
-          ${lookUp('region', 'places', 'key')}
-          (if (i32.lt_s @region (i32.const 0)) (then (return @row)))
-          (local.set $region (i32.add @regions ${shifted('@region', 2)}))))
-        (local.set $quad (i32.load offset=${4 * NEXT} @region))
-        (if (i32.eq @quad (i32.load offset=${4 * END} @region)) (then (return @row)))
-        (i32.store offset=${4 * NEXT} @region (i32.add @quad (i32.const 1)))
-
-        (local.set $steps (f64.mul (f64.promote_f32 @rotation) (f64.const ${1 / ANGLE_STEP})))
-        (local.set $whole (f64.nearest @steps))
-        (local.set $rest (f32.mul (f32.demote_f64 (f64.sub @steps @whole)) (f32.const ${ANGLE_STEP})))
-        ;; Adding 1.5 * 2^52 leaves the whole number in the low bits, with no conversion that could trap.
-        (local.set $at (i32.wrap_i64 (i64.reinterpret_f64 (f64.add @steps (f64.const ${1.5 * 2 ** 52})))))
-        (local.set $at ${shifted(`(i32.and @at (i32.const ${ANGLES - 1}))`, 3)})
-        (local.set $turn (f32.load offset=${SIN_COS} @at))
-        (local.set $cos (f32.load offset=${SIN_COS + 4} @at))
-        (local.set $sin (f32.add @turn (f32.mul @cos @rest)))
-        (local.set $cos (f32.sub @cos (f32.mul @turn @rest)))
-
-        (local.set $to (i32.add @corners ${shifted('@quad', 5)}))
-        (local.set $x (f32.add @x (f32.sub (f32.mul @x0 @cos) (f32.mul @y0 @sin))))
-        (local.set $y (f32.add @y (f32.add (f32.mul @x0 @sin) (f32.mul @y0 @cos))))
-        ${corner(0, '@x', '@y')}
-        ${corner(3, '(f32.sub @x (f32.mul @height @sin))', '(f32.add @y (f32.mul @height @cos))')}
-        (local.set $x (f32.add @x (f32.mul @width @cos)))
-        (local.set $y (f32.add @y (f32.mul @width @sin)))
-        ${corner(1, '@x', '@y')}
-        ${corner(2, '(f32.sub @x (f32.mul @height @sin))', '(f32.add @y (f32.mul @height @cos))')}
-
-        (local.set $at (i32.add @keys ${shifted('@quad', 3)}))
-        (local.set $image (i32.add @image (i32.const 1)))
-        (br_if $skip (i32.and (i32.eq (i32.load @at) @image) (i32.eq (i32.load offset=4 @at) @color)))
-        (i32.store @at @image)
-        (i32.store offset=4 @at @color)
-        (local.set $to (i32.add @paints ${shifted('@quad', 5)}))
-        ${[0, 1, 2, 3].map(paint).join(' ')}
-        (i32.store offset=${4 * REPAINTED} @region (i32.const 1)))
-      (br_if $rows (i32.lt_u (local.tee $row (i32.add @row (i32.const 1))) @count)))
-    @count))`.replace(/@(\w+)/g, '(local.get $$$1)')
+    ${chooseImages()} ${shapeQuads()} ${fileQuads()}
+    (func (export "write")
+      ${params('frames framesMask places placesMask shapes looks regions corners paints keys')}
+      ${params('row count interpolated animated')} (result i32)
+      (call $chooseImages @frames @framesMask @looks @row @count @animated)
+      (call $shapeQuads @shapes (i32.and @row ${int(-4)}) @count @interpolated)
+      (call $fileQuads @places @placesMask @looks @regions @corners @paints @keys @row @count)))`.replace(
+    /@(\w+)/g,
+    '(local.get $$$1)',
+  )
 }

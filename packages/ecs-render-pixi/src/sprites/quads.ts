@@ -1,22 +1,9 @@
-// Turns rows into quads in JavaScript, for pages that forbid WebAssembly. It is also the definition that quads-wasm.ts
+// Turns rows into quads in JavaScript, for pages that forbid WebAssembly. It is also the definition that quads-wat.ts
 // is tested against: change both together.
 import { packColor } from '../color.ts'
 import { turnBetween } from '../pose.ts'
 import { IntTable } from './int-table.ts'
-import {
-  ANGLE_STEP,
-  ANGLES,
-  batchKey,
-  END,
-  type Images,
-  imageAt,
-  NEXT,
-  type Pass,
-  type QuadArrays,
-  REPAINTED,
-  type Rows,
-  sinCosTable,
-} from './pass.ts'
+import { batchKey, END, type Images, imageAt, NEXT, type Pass, type QuadArrays, REPAINTED, type Rows } from './pass.ts'
 
 /** Arrays for so many quads and batches, written by JavaScript. */
 export class PlainQuads implements QuadArrays {
@@ -26,7 +13,6 @@ export class PlainQuads implements QuadArrays {
   readonly regions: Int32Array
   readonly places: IntTable
   private readonly images: Images
-  private readonly sinCos = sinCosTable()
 
   constructor(images: Images, quads: number, batches: number) {
     this.images = images
@@ -40,7 +26,7 @@ export class PlainQuads implements QuadArrays {
   write(pass: Pass, { transform, sprite, before, animation, count }: Rows, first: number): number {
     const { left, top, right, bottom, time } = pass
     const behind = 1 - pass.alpha
-    const { corners, paints, keys, regions, places, sinCos } = this
+    const { corners, paints, keys, regions, places } = this
     const { shapes, looks, frames } = this.images
     // Neighbouring rows mostly agree in frame and batch, so those are looked up only when they change.
     let frame = 0
@@ -60,7 +46,7 @@ export class PlainQuads implements QuadArrays {
       let image = firstImage
       if (animation) {
         const played = (time - animation.start[row]) * animation.fps[row]
-        image += imageAt(played, looks[image * 8 + 5], animation.loop[row] !== 0)
+        image += imageAt(played, looks[image * 8 + 4], animation.loop[row] !== 0)
       }
       const at = image * 8
 
@@ -82,11 +68,11 @@ export class PlainQuads implements QuadArrays {
       if (!(x + reach >= left && x - reach <= right && y + reach >= top && y - reach <= bottom)) continue
 
       let color = packColor(sprite.tint[row], sprite.alpha[row])
-      if (color === 0) continue
       if (sprite.blend[row] !== 0) color &= 0xffffff
+      if (color === 0) continue
 
-      if (batchKey(looks[at + 4], sprite.layer[row]) !== key) {
-        key = batchKey(looks[at + 4], sprite.layer[row])
+      if (batchKey(shapes[at + 6], sprite.layer[row]) !== key) {
+        key = batchKey(shapes[at + 6], sprite.layer[row])
         region = places.get(key)
       }
       if (region < 0 || regions[region + NEXT] === regions[region + END]) {
@@ -95,13 +81,8 @@ export class PlainQuads implements QuadArrays {
       }
       const quad = regions[region + NEXT]++
 
-      const steps = rotation * (1 / ANGLE_STEP)
-      const nearest = Math.floor(steps + 0.5)
-      const rest = (steps - nearest) * ANGLE_STEP
-      const entry = 2 * (nearest & (ANGLES - 1))
-      const sin = sinCos[entry] + sinCos[entry + 1] * rest
-      const cos = sinCos[entry + 1] - sinCos[entry] * rest
-
+      const sin = Math.sin(rotation)
+      const cos = Math.cos(rotation)
       const to = quad * 8
       x += x0 * cos - y0 * sin
       y += x0 * sin + y0 * cos
@@ -114,8 +95,8 @@ export class PlainQuads implements QuadArrays {
       corners[to + 6] = x - height * sin
       corners[to + 7] = y + height * cos
 
-      if (keys[quad * 2] === image + 1 && keys[quad * 2 + 1] === color) continue
-      keys[quad * 2] = image + 1
+      if (keys[quad * 2] === at * 4 && keys[quad * 2 + 1] === color) continue
+      keys[quad * 2] = at * 4
       keys[quad * 2 + 1] = color
       for (let corner = 0; corner < 4; corner++) {
         paints[to + 2 * corner] = looks[at + corner]

@@ -25,7 +25,7 @@ export class Sprites {
   private images: ImageTable
   private batches: Batches
   private atlases: readonly Atlas[]
-  private reportedFrame = 0
+  private readonly reportedFrames = new Set([0])
   private readonly parent: Container
   private readonly report: (error: unknown) => void
 
@@ -58,25 +58,31 @@ export class Sprites {
       this.batches.write(pass, { transform, sprite, before, animation, count })
     })
     this.batches.upload()
-    if (pass.missing !== 0 && pass.missing !== this.reportedFrame) this.reportMissing(pass.missing)
+    if (!this.reportedFrames.has(pass.missing)) this.reportMissing(pass.missing)
   }
 
   pick(x: number, y: number, poses: Poses, visit: PickVisitor): void {
     const { shapes, looks, frames } = this.images
-    this.query.eachChunk((_, sprite, _before, animation, { count, entities }) => {
+    this.query.eachChunk((transform, sprite, before, animation, { count, entities }) => {
       for (let row = 0; row < count; row++) {
-        if (!(sprite.alpha[row] > 0)) continue
         let at = 8 * Math.max(0, frames.get(sprite.frame[row] | 0))
         if (animation) {
           const played = (this.pass.time - animation.start[row]) * animation.fps[row]
-          at += 8 * imageAt(played, looks[at + 5], animation.loop[row] !== 0)
+          at += 8 * imageAt(played, looks[at + 4], animation.loop[row] !== 0)
         }
+        const left = shapes[at] - sprite.anchorX[row] * shapes[at + 4]
+        const top = shapes[at + 1] - sprite.anchorY[row] * shapes[at + 5]
+        // Nearly all sprites are too far to the side to need their exact pose.
+        const reach =
+          (Math.abs(left) + shapes[at + 2]) * Math.abs(transform.scaleX[row]) +
+          (Math.abs(top) + shapes[at + 3]) * Math.abs(transform.scaleY[row]) +
+          (before ? Math.abs(before.x[row] - transform.x[row]) : 0)
+        if (Math.abs(transform.x[row] - x) > reach || !(sprite.alpha[row] > 0)) continue
+
         const entity = entities[row] as Entity
         const local = toLocal(poses.of(entity) as Pose, x, y)
-        const across = local.x - shapes[at] + sprite.anchorX[row] * shapes[at + 4]
-        const down = local.y - shapes[at + 1] + sprite.anchorY[row] * shapes[at + 5]
-        if (across >= 0 && across <= shapes[at + 2] && down >= 0 && down <= shapes[at + 3]) {
-          visit(entity, depthOf('sprite', sprite.layer[row], looks[at + 4]))
+        if (local.x >= left && local.x <= left + shapes[at + 2] && local.y >= top && local.y <= top + shapes[at + 3]) {
+          visit(entity, depthOf('sprite', sprite.layer[row], shapes[at + 6]))
         }
       }
     })
@@ -98,7 +104,7 @@ export class Sprites {
   }
 
   private reportMissing(frame: number): void {
-    this.reportedFrame = frame
+    this.reportedFrames.add(frame)
     const name = shown(frameName(frame) ?? frame >>> 0)
     this.report(
       new ShoalError(
