@@ -1,0 +1,28 @@
+import { startRenderer } from '@shoaljs/ecs-render-pixi'
+import { drawPictures } from './presentation/atlas.ts'
+import { directCamera } from './presentation/camera.ts'
+import { bindControls } from './presentation/controls.ts'
+import { floor } from './presentation/floor.ts'
+import { addHealthBars } from './presentation/health-bars.ts'
+import { showHud } from './presentation/hud.ts'
+import { showFailure } from './presentation/page.ts'
+import { addSound } from './presentation/sound.ts'
+import { hordeFrom } from './session/address.ts'
+import { Session } from './session/session.ts'
+import { browserStore } from './session/store.ts'
+import { createGame } from './simulation/index.ts'
+
+async function start() {
+  const game = createGame({ seed: Date.now(), horde: hordeFrom(location.search) })
+  const session = new Session(game, browserStore)
+
+  const renderer = startRenderer(game.world, { atlases: [drawPictures(game.horde > 0)] })
+  renderer.addFloor(floor)
+  addHealthBars(renderer, game.world)
+  directCamera(renderer, game)
+  showHud(renderer, session)
+  bindControls(renderer, session, addSound(renderer, game))
+  await renderer.ready
+}
+
+start().catch(showFailure)
