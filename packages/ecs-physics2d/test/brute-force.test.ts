@@ -194,3 +194,22 @@ test('spatial queries find what brute force finds', () => {
   })
   fc.assert(property, { seed: 4, numRuns: 80 })
 })
+
+test('a large box of any proportions meets each small circle inside it exactly once', () => {
+  const world = makeWorld()
+  const hits = triggers(world, Bullet, Enemy)
+  const box = world.spawn(Bullet, at(0), Collider({ shape: 'box' }))
+  const places = Array.from({ length: 60 * 60 }, (_, i) => [i % 60, Math.floor(i / 60)])
+  for (const [x, y] of places) world.spawn(Enemy, at(x, y), Collider({ radius: 0.4 }))
+  let open = 0
+  for (let columns = 1; columns < 16; columns++) {
+    for (let rows = 1; rows < 60; rows += 3) {
+      world.set(box, Transform, { x: (columns - 1) / 2, y: (rows - 1) / 2, scaleX: columns, scaleY: rows })
+      step(world)
+      hits.each((_a, _b, entered) => {
+        open += entered ? 1 : -1
+      })
+      expect(open).toBe(columns * rows)
+    }
+  }
+})
