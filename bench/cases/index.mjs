@@ -1,4 +1,6 @@
 import { ecsCases } from './ecs.mjs'
+import { engineCases } from './engine.mjs'
+import { sizeCase } from './size.mjs'
 
 /** Every case, in the order of the report. */
-export const cases = [...ecsCases]
+export const cases = [...ecsCases, ...engineCases, sizeCase]
