@@ -65,6 +65,7 @@ const KERNELS = {
     '(a, b) => { let s = a.u8, t = b.u8; for (let i = 0; 5 > i; i = i + 1) { const u = s; s = t; t = u } a.u8 = s; a.u16 = t }',
   'a loop that a minifier folds into its head':
     '(a, b) => { let i = 0; while (i < 9) { if (a.u8 < i * 30) break; a.u16 += i; i++ } a.i8 = i }',
+  'a loop in dead code': '(a) => { let i = 3; if (false) while (i > 0) { i--; var v = 1 } a.x = v }',
   'a labelled block': '(a, b) => { done: { if (b.on) break done; a.u8 = 1 } a.i8 = 2 }',
 }
 

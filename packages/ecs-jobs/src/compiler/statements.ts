@@ -95,6 +95,8 @@ function walkNode(node: AnyNode, context: Jumps, labels: string[]): void {
     case 'ForStatement':
     case 'WhileStatement':
     case 'ForOfStatement': {
+      // In dead code, a minifier may leave the shell of a loop, without its counter, for the sake of a `var` inside.
+      if (!flow.reachable) break
       const end = Symbol()
       const next = Symbol()
       const targets = Object.fromEntries(labels.map((label) => [`continue ${label}`, next]))
