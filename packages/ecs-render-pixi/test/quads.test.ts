@@ -76,6 +76,28 @@ test('the WebAssembly loop writes the quads that the JavaScript loop does', () =
   expect(plain.corners.filter(Boolean).length).toBeGreaterThan(4000)
 })
 
+test('the two loops agree on long runs of like sprites, frame after frame', () => {
+  const { random } = new World({ seed: 4 })
+  const [plain, wasm] = bothLoops(random)
+  const rows = { ...randomRows(random, 2 * BLOCK + 3, false), before: undefined, animation: undefined }
+  const { sprite, transform } = rows
+  for (const column of [sprite.frame, sprite.layer, sprite.blend, transform.x, transform.y]) column.fill(0)
+  sprite.alpha.fill(1)
+  for (let frame = 0; frame < 12; frame++) {
+    const [column, value] = [
+      [sprite.frame, 2],
+      [sprite.layer, 7],
+      [sprite.tint, 5],
+      [transform.x, 500],
+    ][frame % 4]
+    for (let i = 0; i < 5; i++) column[random.int(0, rows.count)] = value
+    transform.rotation.fill(frame)
+    expect(draw(wasm, rows)).toEqual(draw(plain, rows))
+    expect(wasm.paints.findIndex((word, i) => word !== plain.paints[i])).toBe(-1)
+    expect(wasm.corners.findIndex((value, i) => !(Math.abs(value - plain.corners[i]) < 1e-3))).toBe(-1)
+  }
+})
+
 test('colours and frames are written only when they have changed', () => {
   const { random } = new World({ seed: 2 })
   const rows = randomRows(random, 500, false)

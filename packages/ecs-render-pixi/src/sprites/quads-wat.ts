@@ -1,7 +1,7 @@
 // What quads.ts does, in WebAssembly text with SIMD. It goes over one block of rows three times:
-//   chooseImages  row by row: the frame and its animation give an image
+//   chooseImages  row by row, or four alike at once: the frame and its animation give an image
 //   shapeQuads    four rows at a time, without branches: corners, colour (0 if culled) and batch key
-//   fileQuads     row by row: copies each visible quad to the region of its batch
+//   fileQuads     likewise: copies each visible quad to the region of its batch
 //
 // Memory begins with two results, the frame's numbers, the constants and one block of each column. The other tables
 // have no fixed size, and are passed by address. `@name` is short for `(local.get $name)`.
@@ -87,6 +87,12 @@ function chooseImages(): string {
         ${lookUp('first', 'frames', 'frame')}
         (if (i32.lt_s @first ${int(0)}) (then (local.set $first ${int(0)}) (i32.store ${int(MISSING)} @frame)))
         (local.set $first ${shifted('@first', 5)})))
+      (if (i32.eqz @animated) (then (loop $alike
+        (v128.store offset=${IMAGES} ${shifted('@row', 2)} (i32x4.splat @first))
+        (if (i32x4.all_true (i32x4.eq ${cell('v128.load', 'sprite.frame')} (i32x4.splat @frame))) (then
+          (if (i32.ge_u (local.tee $row (i32.add @row ${int(4)})) @count) (then (return)))
+          (br_if $alike (i32.eq ${cell('i32.load', 'sprite.frame')} @frame))
+          (br $rows))))))
       (local.set $image @first)
       (if @animated (then
         (local.set $images (f64.convert_i32_s (i32.load offset=16 (i32.add @looks @first))))
@@ -218,6 +224,23 @@ function fileQuads(): string {
   const corners = (offset: number) =>
     `(v128.store offset=${offset} @to (v128.load offset=${CORNERS + offset} ${shifted('@row', 5)}))`
   const paint = (lanes: number[]) => shuffle('(v128.load (i32.add @looks @image))', '(i32x4.splat @color)', lanes)
+  const lefts = (address: number) => `(v128.load offset=${address} ${shifted('@row', 2)})`
+  const painted = (offset: number, lanes: number[]) =>
+    `(i32x4.eq (v128.load offset=${offset} (i32.add @keys ${shifted('@quad', 3)}))
+      ${shuffle(lefts(IMAGES), lefts(COLORS), lanes)})`
+  // The usual case, four rows at a time: all visible, of this batch, and painted as they were in the last frame.
+  const fours = `(block $odd (loop $fours
+    (br_if $odd (i32.ge_u (i32.add @row ${int(4)}) @count))
+    (br_if $odd (i32.gt_u (i32.add @quad ${int(4)}) @end))
+    (br_if $odd (i32.eqz (i32x4.all_true ${and(
+      and(lefts(COLORS), `(i32x4.eq ${lefts(KEYS)} (i32x4.splat @key))`),
+      and(painted(0, [0, 4, 1, 5]), painted(16, [2, 6, 3, 7])),
+    )})))
+    (local.set $to (i32.add @corners ${shifted('@quad', 5)}))
+    ${[0, 16, 32, 48, 64, 80, 96, 112].map(corners).join(' ')}
+    (local.set $quad (i32.add @quad ${int(4)}))
+    (local.set $row (i32.add @row ${int(4)}))
+    (br $fours)))`
   // The outer loop takes a run of rows of one batch, so that the inner one keeps its few values in registers.
   return `(func $fileQuads ${params('places placesMask looks regions corners paints keys row count')} (result i32)
     ${locals('i32', 'key region quad end color image to probe pair')}
@@ -232,6 +255,7 @@ function fileQuads(): string {
       (local.set $end (i32.load offset=${4 * END} @region))
       (if (i32.eq @quad @end) (then (return @row)))
       (block $runEnds (loop $run
+        (if (i32.eqz (i32.and @row ${int(3)})) (then ${fours}))
         (if (local.tee $color ${left(COLORS)}) (then
           (br_if $runEnds (i32.ne ${left(KEYS)} @key))
           (br_if $runEnds (i32.eq @quad @end))
