@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url'
+import type { Page } from 'playwright-core'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
 import { launchChromium, openPage } from '../../../test/chromium.ts'
 import { serveSource } from '../../../test/serve.ts'
@@ -11,7 +12,7 @@ const server = await serveSource(fileURLToPath(new URL('..', import.meta.url)), 
 const browser = await launchChromium()
 afterAll(() => Promise.all([browser.close(), server.close()]))
 
-async function open() {
+async function open(): Promise<Page> {
   const { page, errors } = await openPage(browser, `${server.url}test/page/`, { viewport: { width: 320, height: 200 } })
   onTestFinished(async () => {
     await page.close()

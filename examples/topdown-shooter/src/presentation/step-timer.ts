@@ -6,13 +6,15 @@ const STEPS_PER_REPORT = 30
 export function timeSteps(world: World, report: (ms: number) => void): void {
   let ms = 0
   let steps = 0
+  let began = 0
+  let firstTick = 0
   const start = () => {
-    ms -= performance.now()
-    steps -= world.time.tick
+    began = performance.now()
+    firstTick = world.time.tick
   }
   const stop = () => {
-    ms += performance.now()
-    steps += world.time.tick
+    ms += performance.now() - began
+    steps += world.time.tick - firstTick
     if (steps < STEPS_PER_REPORT) return
     report(ms / steps)
     ms = steps = 0

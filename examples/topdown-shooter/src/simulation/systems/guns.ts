@@ -10,6 +10,8 @@ import { Act, Resolve } from '../groups.ts'
 import { AMMUNITION } from '../prefabs.ts'
 import { ENEMY, MUZZLE, steps, WEAPONS } from '../tuning.ts'
 
+const FLASH = steps(MUZZLE.flash)
+
 /** Fires each enemy's gun whenever it has reloaded, for as long as its target lives. */
 export const fireEnemyGuns = system({
   name: 'fireEnemyGuns',
@@ -32,42 +34,40 @@ export const lightMuzzles = system({
   group: Act,
   setup: (world) => ({
     shots: world.reader(Shot),
-    lit: world.query(mut(Muzzle), mut(Sprite)),
-    flash: world.lookup(Muzzle).flash,
-    alpha: world.lookup(Sprite).alpha,
-    smooth: world.lookup(Interpolated).ready,
+    lit: world.query(mut(Muzzle)),
+    muzzles: world.lookup(Muzzle),
   }),
-  update({ world, commands }, { shots, lit, flash, alpha, smooth }) {
-    lit.each((muzzle, sprite, entity) => {
-      sprite.alpha *= 0.6
-      if (muzzle.flash > 1) muzzle.flash--
-      else commands.disable(entity)
+  update({ world, commands }, { shots, lit, muzzles }) {
+    lit.each((muzzle, entity) => {
+      if (muzzle.flash > 0) muzzle.flash--
+      if (muzzle.flash === 0) commands.disable(entity)
     })
-    shots.each(({ shooter }) => {
+    shots.each(({ shooter, weapon }) => {
       const [muzzle] = world.children(shooter)
-      flash.set(muzzle, steps(MUZZLE.flash))
-      alpha.set(muzzle, 1)
-      // It must not be drawn on its way from where it last flashed.
-      smooth.set(muzzle, false)
+      muzzles.weapon.set(muzzle, weapon)
+      muzzles.flash.set(muzzle, FLASH)
       commands.enable(muzzle)
     })
   },
 })
 
-/** Starts each shot's bullets at its muzzle, fanned out around the facing. */
+/** Starts bullets at each muzzle that has just been lit, fanned out around the facing. */
 export const launchBullets = system({
   name: 'launchBullets',
   group: Resolve,
-  setup: (world) => ({ shots: world.reader(Shot), pose: world.lookup(Transform) }),
-  update({ world, commands }, { shots, pose }) {
-    shots.each(({ shooter, weapon }) => {
-      const { pellets, spread, speed } = WEAPONS[weapon]
-      const [muzzle] = world.children(shooter)
+  setup: (world) => ({ lit: world.query(Muzzle, Transform, mut(Sprite), mut(Interpolated)) }),
+  update({ commands }, { lit }) {
+    lit.each((muzzle, pose, sprite, before) => {
+      sprite.alpha = muzzle.flash / FLASH
+      if (muzzle.flash < FLASH) return
+      // It must not be drawn on its way from where it last flashed.
+      before.ready = false
+      const { pellets, spread, speed } = WEAPONS[muzzle.weapon]
       for (let pellet = 0; pellet < pellets; pellet++) {
-        const rotation = pose.rotation.get(muzzle) + (pellet - (pellets - 1) / 2) * spread
+        const rotation = pose.rotation + (pellet - (pellets - 1) / 2) * spread
         commands.spawn(
-          AMMUNITION[weapon],
-          Transform({ x: pose.x.get(muzzle), y: pose.y.get(muzzle), rotation }),
+          AMMUNITION[muzzle.weapon],
+          Transform({ x: pose.x, y: pose.y, rotation }),
           Flight({ x: cos(rotation) * speed, y: sin(rotation) * speed }),
         )
       }
