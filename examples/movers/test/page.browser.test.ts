@@ -1,0 +1,42 @@
+import { fileURLToPath } from 'node:url'
+import { expect, onTestFinished, test } from 'vitest'
+import { launchChromium, openPage } from '../../../test/chromium.ts'
+import { serveBuild } from '../../../test/serve.ts'
+
+test('a fish is added, called and cleared away with the mouse, and its view rests when it does', async () => {
+  const server = await serveBuild(fileURLToPath(new URL('..', import.meta.url)))
+  onTestFinished(() => server.close())
+  const browser = await launchChromium()
+  onTestFinished(() => browser.close())
+  const { page, errors } = await openPage(browser, server.url)
+
+  // Looked at in every frame, as a fish may be on its way for only a few.
+  const shows = (id, text) =>
+    page.waitForFunction(([id, text]) => document.getElementById(id).textContent === text, [id, text], {
+      timeout: 90_000,
+    })
+  const picture = async (x, y) =>
+    (await page.screenshot({ clip: { x: x - 50, y: y - 50, width: 100, height: 100 } })).toString('base64')
+
+  await page.click('#add')
+  await shows('movers', '10')
+  await page.click('#clear')
+  await shows('movers', '0')
+  const water = { start: await picture(100, 500), goal: await picture(700, 100) }
+
+  await page.mouse.click(100, 500, { button: 'right' })
+  await shows('movers', '1')
+  await shows('synced', '0')
+  expect(await page.isVisible('#hint')).toBe(false)
+  expect(await picture(100, 500)).not.toBe(water.start)
+
+  await Promise.all([shows('synced', '1'), page.mouse.click(700, 100)])
+  await shows('synced', '0')
+  expect(await picture(100, 500)).toBe(water.start)
+  expect(await picture(700, 100)).not.toBe(water.goal)
+
+  await page.click('#clear')
+  await shows('movers', '0')
+  expect(await picture(700, 100)).toBe(water.goal)
+  expect(errors).toEqual([])
+})
