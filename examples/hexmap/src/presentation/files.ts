@@ -1,0 +1,39 @@
+import type { World } from '@shoaljs/ecs-core'
+import { openMap, saveMap } from '../simulation/index.ts'
+import { MAX_FILE_BYTES } from '../tuning.ts'
+import { byId, clearProblem, showProblem } from './page.ts'
+
+/** Makes Save and Open work. A file can also be dropped on the page. */
+export function connectFiles(world: World): void {
+  const link = Object.assign(document.createElement('a'), { download: 'map.hexmap' })
+  byId('save').onclick = () => {
+    URL.revokeObjectURL(link.href)
+    link.href = URL.createObjectURL(new Blob([saveMap(world)]))
+    link.click()
+  }
+
+  const open = async (file: File | undefined) => {
+    if (!file) return
+    try {
+      if (file.size > MAX_FILE_BYTES) throw new Error('It is too large to be a hex map.')
+      openMap(world, await file.arrayBuffer())
+      clearProblem()
+    } catch (error) {
+      showProblem(error, `"${file.name}" was not opened, and your map is unchanged.`)
+    }
+  }
+
+  const chooser = byId<HTMLInputElement>('file')
+  byId('open').onclick = () => chooser.click()
+  chooser.onchange = () => {
+    open(chooser.files?.[0])
+    // Or choosing the same file again would be no change.
+    chooser.value = ''
+  }
+
+  addEventListener('dragover', (event) => event.preventDefault())
+  addEventListener('drop', (event) => {
+    event.preventDefault()
+    open(event.dataTransfer?.files[0])
+  })
+}

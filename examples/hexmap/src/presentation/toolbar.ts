@@ -1,0 +1,57 @@
+import { Presentation, system, type World } from '@shoaljs/ecs-core'
+import { inputOf, Mesh } from '@shoaljs/ecs-render-pixi'
+import { Brush, CellList, mapOf, Rebuilt, RedoStack, redo, Shading, UndoStack, undo } from '../simulation/index.ts'
+import { PALETTE } from '../tuning.ts'
+import { byId, clearProblem } from './page.ts'
+
+/** Makes the palette, the shading switch, undo and redo work, by mouse and by keyboard. */
+export function connectToolbar(world: World): void {
+  const input = inputOf(world)
+
+  for (const { name, key, color } of PALETTE) {
+    const swatch = Object.assign(document.createElement('input'), { type: 'radio', name: 'color', title: name })
+    swatch.style.background = `#${color.toString(16).padStart(6, '0')}`
+    swatch.checked = color === world.getSingleton(Brush).color
+    swatch.onchange = () => world.setSingleton(Brush, { color })
+    byId('palette').append(swatch)
+    input.onPress(key, () => swatch.click())
+  }
+
+  const blend = byId<HTMLInputElement>('blend')
+  blend.onchange = () => world.set(mapOf(world), Shading, { mode: blend.checked ? 'blended' : 'flat' })
+  input.onPress('KeyB', () => blend.click())
+
+  byId('undo').onclick = () => undo(world)
+  byId('redo').onclick = () => redo(world)
+  byId('dismiss').onclick = clearProblem
+
+  // Shortcuts go by the letter, as in any editor, and not by the place of the key.
+  addEventListener('keydown', (event) => {
+    if (!(event.ctrlKey || event.metaKey) || (event.target as Element).matches('[type=text], [data-shoal-ui] *')) return
+    const action = { z: event.shiftKey ? 'redo' : 'undo', y: 'redo', s: 'save', o: 'open' }[event.key.toLowerCase()]
+    if (!action) return
+    event.preventDefault()
+    byId(action).click()
+  })
+}
+
+/** Keeps the figures and the buttons in step with the world. */
+export const showFigures = system({
+  name: 'showFigures',
+  group: Presentation,
+  setup: (world) => ({ meshes: world.query(Mesh) }),
+  update({ world }, { meshes }) {
+    const map = mapOf(world)
+    show('cells', world.buffer(map, CellList).length)
+    show('patches', meshes.count)
+    show('rebuilt', world.getSingleton(Rebuilt).patches)
+    byId<HTMLInputElement>('blend').checked = world.get(map, Shading).mode === 'blended'
+    byId<HTMLButtonElement>('undo').disabled = world.buffer(map, UndoStack).length === 0
+    byId<HTMLButtonElement>('redo').disabled = world.buffer(map, RedoStack).length === 0
+  },
+})
+
+function show(id: string, figure: number): void {
+  const element = byId(id)
+  if (element.textContent !== String(figure)) element.textContent = String(figure)
+}
