@@ -1,3 +1,9 @@
 import { library } from '../../scripts/library-build.ts'
 
-export default library({ index: 'src/index.ts', transform2d: 'src/transform2d/index.ts', save: 'src/save/index.ts' })
+export default library({
+  index: 'src/index.ts',
+  transform2d: 'src/transform2d/index.ts',
+  save: 'src/save/index.ts',
+  inspect: 'src/inspect/index.ts',
+  scene: 'src/scene/index.ts',
+})
