@@ -29,8 +29,8 @@ import {
   u32,
   World,
 } from '@shoaljs/ecs-core'
+import { prefabRef } from '@shoaljs/ecs-core/scene'
 import { expect } from 'vitest'
-import { prefabRef } from '../src/scene/prefab-ref.ts'
 
 export const Numbers = component('Numbers', { a: f32, b: f64, c: i8, d: i16, e: i32, f: u8, g: u16, h: u32 })
 export const Unit = component('Unit', { mood: enumOf('calm', 'angry', 'asleep'), armed: bool, target: entityRef })

@@ -18,10 +18,10 @@ import {
   World,
 } from '@shoaljs/ecs-core'
 import { load, save } from '@shoaljs/ecs-core/save'
+import { prefabRef } from '@shoaljs/ecs-core/scene'
 import { Transform } from '@shoaljs/ecs-core/transform2d'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { prefabRef } from '../src/scene/prefab-ref.ts'
 import {
   Bag,
   Boss,

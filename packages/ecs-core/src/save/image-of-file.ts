@@ -1,6 +1,7 @@
 // Builds the image that a file stands for, given today's definitions. It touches no world. Each type's values
 // are converted once, and then dealt out to the tables that hold it, in the order that the file lists them.
 
+import { assemblePrefab } from '../scene/assemble-prefab.ts'
 import { Children, Parent } from '../schema/built-ins.ts'
 import type { Column } from '../schema/column.ts'
 import { type Part, partOf, type TypeInfo } from '../schema/definition.ts'
@@ -85,12 +86,11 @@ function rebuildPrefabs(file: SaveFile, infos: readonly (TypeInfo | undefined)[]
       return [partOf(info, info.kind === 'buffer' ? rows : rows[0])]
     })
     const children = saved.children.map((child) => converter.prefabs[child])
-    const depth = children.reduce((deepest, child) => Math.max(deepest, child.depth + 1), 0)
+    const prefab = assemblePrefab(parts, children)
     const size = saved.children.reduce((sum, child) => sum + sizes[child], 1)
-    if (depth > MAX_PREFAB_DEPTH || size >= SLOTS) corrupt('a prefab is larger than a world can spawn')
+    if (prefab.depth > MAX_PREFAB_DEPTH || size >= SLOTS) corrupt('a prefab is larger than a world can spawn')
     sizes.push(size)
-    // `children()` would copy each child's parts, which a small file could ask for over and over.
-    converter.prefabs.push({ parts: Object.freeze(parts), children: Object.freeze(children), depth, info: {} })
+    converter.prefabs.push(prefab)
   }
 }
 

@@ -1,0 +1,193 @@
+import type { Definition } from '../schema/definition.ts'
+import { type Entity, NO_ENTITY } from '../schema/entity.ts'
+import { checkName, checkOptions, fail, refuse, show } from '../schema/error.ts'
+import { isPrefab, type Prefab } from '../schema/prefab.ts'
+import { subtree } from '../storage/hierarchy.ts'
+import { holdersOf } from '../storage/image.ts'
+import { has, settle } from '../storage/rows.ts'
+import { Spawner } from '../storage/spawn.ts'
+import { checkHandle, type Storage } from '../storage/storage.ts'
+import { add, destroy, setEnabled } from '../storage/structure.ts'
+import { compareText } from '../storage/table.ts'
+import { storageOf, type World } from '../world/world.ts'
+import type { Baker } from './baker.ts'
+import { catalogOf } from './catalog.ts'
+import { nextHandles, planScene, type ScenePlan } from './plan.ts'
+import { Scene, SceneMembers, SceneSingletons } from './records.ts'
+import { Source } from './source.ts'
+import { transaction } from './transaction.ts'
+
+/** What `loadScene` and `reloadScene` take. */
+export interface SceneOptions {
+  /**
+   * The definitions and bakers that the file may name, besides core's own definitions and those that the
+   * world has met. A prefab stands for all that it is made of.
+   */
+  types?: readonly (Definition | Prefab | Baker)[]
+  /** Prefabs from code, by the name that the file knows them by. */
+  prefabs?: Readonly<Record<string, Prefab>>
+  /** Stands for the file in errors, and is kept in the scene's `Scene` component. The default is `'scene'`. */
+  name?: string
+}
+
+/**
+ * Adds the entities and singletons of a scene file to a world, and returns the entity that stands for the scene.
+ * Observers are called once it is all in place. A fault in the file throws a `SceneError`, and nothing is loaded.
+ */
+export function loadScene(world: World, file: string | Uint8Array | ArrayBuffer, options: SceneOptions = {}): Entity {
+  return install(world, NO_ENTITY, file, options, 'loadScene()')
+}
+
+/**
+ * Replaces a loaded scene with the contents of a file. The scene keeps its handle, and its entities are new.
+ * On any fault the old scene stays as it is.
+ */
+export function reloadScene(
+  world: World,
+  scene: Entity,
+  file: string | Uint8Array | ArrayBuffer,
+  options: SceneOptions = {},
+): void {
+  checkScene(storageOf(world, 'reloadScene()'), scene, 'reloadScene()')
+  install(world, scene, file, options, 'reloadScene()')
+}
+
+/**
+ * Destroys the entities that a scene made, with their children, and removes the singletons that it brought
+ * unless another scene sets them too. False if it was unloaded already.
+ */
+export function unloadScene(world: World, scene: Entity): boolean {
+  const call = 'unloadScene()'
+  const storage = storageOf(world, call)
+  checkHandle(scene, call)
+  if (!world.isAlive(scene)) return false
+  checkScene(storage, scene, call)
+  storage.checkUnlocked(call)
+  empty(storage, scene, call)
+  destroy(storage, scene, call)
+  settle(storage)
+  return true
+}
+
+/** The entity that a scene's file gave this name, if it is still alive. It searches the scene, so keep the result. */
+export function findInScene(world: World, scene: Entity, name: string): Entity | undefined {
+  const call = 'findInScene()'
+  const storage = storageOf(world, call)
+  checkScene(storage, scene, call)
+  checkName(call, name)
+  const entity = listOf<Entity>(storage, scene, SceneMembers, 0)[listOf(storage, scene, SceneMembers, 1).indexOf(name)]
+  return world.isAlive(entity) ? entity : undefined
+}
+
+/** Checks the options that scenes and their schema share. */
+export function readOptions(options: SceneOptions, call: string) {
+  checkOptions(call, options, 'types prefabs name')
+  const { types = [], prefabs = {}, name } = options
+  if (!Array.isArray(types)) refuse(call, 'types', 'an array of definitions', types)
+  if (typeof prefabs !== 'object' || !prefabs || Array.isArray(prefabs)) refuse(call, 'prefabs', 'an object', prefabs)
+  for (const [key, given] of Object.entries(prefabs)) {
+    if (!isPrefab(given)) refuse(call, `${show(key)} in prefabs`, 'from prefab()', given)
+  }
+  if (name !== undefined) checkName(call, name)
+  return { types: [...types, ...Object.values(prefabs)], prefabs, name }
+}
+
+function checkScene(storage: Storage, scene: Entity, call: string): void {
+  if (storage.offsetIn(storage.tableAt(storage.living(scene, call)), Scene) >= 0) return
+  fail('INVALID_ARGUMENT', `${call}: ${storage.label(scene)} is no scene. Pass what loadScene() returned.`)
+}
+
+/** A copy of field `k` of one of a scene's records. */
+function listOf<T>(storage: Storage, scene: Entity, type: Definition, k: number): T[] {
+  const store = storage.stores[type.info.id]
+  if (!store?.pool || !has(storage, scene, store)) return []
+  const slot = storage.slots.find(scene)
+  const table = storage.tableAt(slot)
+  const [start, length] = [0, 1].map(
+    (at) => table.columns[table.offsetOf(store) + at][storage.slots.rows[slot]] as number,
+  )
+  return Array.from(store.pool.columns[k].slice(start, start + length) as ArrayLike<T>)
+}
+
+/** The names of the singletons that belong to scenes other than `scene`. */
+function singletonsOfOthers(storage: Storage, scene: Entity): Set<string> {
+  const store = storage.stores[SceneSingletons.info.id]
+  const others = store ? holdersOf(store).filter((other) => other !== scene) : []
+  return new Set(others.flatMap((other) => listOf<string>(storage, other, SceneSingletons, 0)))
+}
+
+/** Takes away what a scene brought. */
+function empty(storage: Storage, scene: Entity, call: string): void {
+  const members = listOf<Entity>(storage, scene, SceneMembers, 0)
+  const names = listOf<string>(storage, scene, SceneSingletons, 0)
+  const kept = singletonsOfOthers(storage, scene)
+  for (const name of names) {
+    const info = storage.types.get(name)
+    if (info && !kept.has(name)) storage.singletons.delete(info)
+  }
+  for (const entity of members) destroy(storage, entity, call)
+}
+
+/** Loads a file as a new scene, or in place of `old`. */
+function install(world: World, old: Entity, file: unknown, options: SceneOptions, call: string): Entity {
+  const storage = storageOf(world, call)
+  const { types, prefabs, name = old ? world.get(old, Scene).name : 'scene' } = readOptions(options, call)
+  const catalog = catalogOf(storage, types, call)
+  storage.checkUnlocked(call)
+  for (const { info } of [Scene, SceneMembers, SceneSingletons]) storage.checkName(info, call)
+  const source = new Source(file, call, name)
+  const plan = planScene(storage, source, catalog, prefabs)
+  const handles = nextHandles(storage.slots, plan.entities.length)
+  if (plan.entities.some(({ handle }, index) => handle !== handles[index])) {
+    fail('BAKER_FAILED', `${call}: a baker spawned or destroyed entities. Have it return components and children().`)
+  }
+  storage.slots.prepare(plan.size + 1, call)
+
+  let scene = old
+  const change = () => {
+    // The foretold slots are taken before the old scene frees any.
+    const slots = handles.map(() => storage.slots.take())
+    const spawner = new Spawner(storage)
+    if (old) empty(storage, old, call)
+    if (!storage.slots.find(old)) {
+      scene = storage.slots.handles[spawner.spawn(spawner.planOf([Scene], call), [Scene], 0, call)] as Entity
+    }
+    for (const [index, { parts, place }] of plan.entities.entries()) {
+      try {
+        spawner.spawn(spawner.planOf(parts, 'spawn'), parts, slots[index], 'spawn')
+      } catch (error) {
+        source.blame(error, 'LOAD_FAILED', place, 'Making this entity')
+      }
+    }
+    record(storage, scene, name, plan, call)
+  }
+  // Only a unique index or an allocator can still say no.
+  if (storage.tables.allocator || storage.storeList.some((store) => store.guards.length)) {
+    transaction(storage, call, change)
+  } else change()
+  settle(storage)
+  return scene
+}
+
+/** Finishes a scene whose entities are spawned: switches some off, sets singletons, and notes what is its own. */
+function record(storage: Storage, scene: Entity, name: string, plan: ScenePlan, call: string): void {
+  const names = new Map(plan.entities.filter((each) => each.name).map((each) => [each.handle, each.name]))
+  const members = plan.entities
+    .flatMap(({ handle, hasParent }) => (hasParent ? [] : subtree(storage, handle & 0xffffff)))
+    .map((slot) => [storage.slots.handles[slot], names.get(storage.slots.handles[slot] as Entity)])
+  for (const { handle, disabled } of plan.entities) if (disabled) setEnabled(storage, handle, undefined, false, call)
+
+  const ofOthers = singletonsOfOthers(storage, scene)
+  const owned: string[][] = []
+  for (const [info, { cells }] of [...plan.singletons].sort(([a], [b]) => compareText(a.name, b.name))) {
+    // One that code had set before any scene is not a scene's to remove.
+    if (!storage.singletons.has(info) || ofOthers.has(info.name)) owned.push([info.name])
+    const columns = info.layout.createColumns(1)
+    info.layout.initialise(columns, 0, 0, cells)
+    storage.register(info, call)
+    storage.singletons.set(info, columns)
+  }
+  add(storage, scene, storage.storeOf(Scene, call), [name], call)
+  add(storage, scene, storage.storeOf(SceneMembers, call), members, call)
+  add(storage, scene, storage.storeOf(SceneSingletons, call), owned, call)
+}
