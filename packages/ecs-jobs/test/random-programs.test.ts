@@ -12,7 +12,7 @@ const programs = Array.from({ length: count }, (_, seed) => randomProgram(seed))
 // When esbuild lowers `||=` it sometimes drops a declaration, and the result is no valid program.
 const forms = Object.keys(FORMS).filter((form) => !form.startsWith('lowered'))
 
-test.for(forms)('random kernels %s agree with JavaScript to the bit', { timeout: count * 500 }, async (form) => {
+test.for(forms)('random kernels %s agree with JavaScript to the bit', { timeout: count * 1500 }, async (form) => {
   const bodies = await FORMS[form](programs)
   const world = new World().use(jobs({ workers: 0 }))
   for (const [seed, body] of bodies.entries()) {

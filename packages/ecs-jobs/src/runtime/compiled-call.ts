@@ -34,7 +34,8 @@ export class CompiledCall implements Job {
   readonly argWords: number
   readonly recordWords: number
   readonly rowBytes: number
-  rowWork = 0.5
+  rows = 0
+  rowWork = 0
   readonly #query: Rows
   readonly #parameters: Parameters
   readonly #program: Program
@@ -50,7 +51,6 @@ export class CompiledCall implements Job {
   #met = 0
   /** The word at which the next record goes. */
   #at = 0
-  #rows = 0
   #failed = 0
 
   constructor(query: Rows, parameters: Parameters, program: Program, machine: Machine) {
@@ -88,7 +88,7 @@ export class CompiledCall implements Job {
     this.#parameters.write(args, heap, this.args / 4, lists / 4)
     this.rowWork = countInstructions(this.#program.cost, args) / 4
     this.#met = 0
-    this.#rows = 0
+    this.rows = 0
     this.#at = records / 4
     this.#query.eachChunk(this.#record)
     this.#flush()
@@ -117,19 +117,19 @@ export class CompiledCall implements Job {
     }
     this.#met += slots.length
     this.#at = at
-    this.#rows += count
+    this.rows += count
   }
 
   #flush(): void {
     const { pool, records } = this.#machine
     const end = this.#at * 4
     if (end === records) return
-    const heavy = this.#rows * this.rowWork >= WORK_FOR_THREADS
+    const heavy = this.rows * this.rowWork >= WORK_FOR_THREADS
     if (heavy && !isMemoryBound(this.rowWork * 4, this.#program.touchedBytes) && pool?.start()) {
       this.#failed |= pool.run(this.#code, this, records, end)
     } else this.#failed |= this.#code.chunks(this.args, records, end)
     this.#at = records / 4
-    this.#rows = 0
+    this.rows = 0
   }
 
   /**

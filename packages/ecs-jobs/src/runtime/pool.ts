@@ -22,6 +22,20 @@ export interface Code {
   chunks(args: number, chunk: number, end: number): number
 }
 
+/** What the pool needs to know of one call. */
+export interface Job {
+  /** The address of the block of arguments, and its size. */
+  readonly args: number
+  readonly argWords: number
+  readonly recordWords: number
+  /** How many rows the records have in all. */
+  readonly rows: number
+  /** The cost of one row, in vector instructions. */
+  readonly rowWork: number
+  /** The size of one row's results. */
+  readonly rowBytes: number
+}
+
 interface Desk {
   readonly words: Int32Array
   /** The address of the first tray. */
@@ -80,10 +94,7 @@ export class Pool {
     this.#threads.clear()
   }
 
-  /**
-   * Does all rows of the records from `start` to `end`, and gives 1 if a row failed. `rowWork` is the cost of a
-   * row in vector instructions, and `rowBytes` the size of its results.
-   */
+  /** Does all rows of the records from `start` to `end`, and gives 1 if a row failed. */
   run(code: Code, job: Job, start: number, end: number): number {
     const board = this.#board
     const { args, argWords, recordWords, rowWork, rowBytes } = job
@@ -94,17 +105,21 @@ export class Pool {
     board[BOARD.recordWords] = recordWords
 
     const most = Math.min(SLICE_WORK / rowWork, TRAY_BYTES / rowBytes)
-    const size = Math.max(Math.floor(most / 4) * 4, 4)
-    const patience = Math.ceil((2 * size * rowWork) / POLL_WORK / this.#desks.length)
+    const patience = Math.ceil((2 * Math.max(most, 4) * rowWork) / POLL_WORK / this.#desks.length)
     let failed = 0
     let slices = 0
+    let left = job.rows
     for (let record = start; record < end; record += recordWords * 4) {
       const count = this.#heap.words[record / 4]
-      for (let from = 0; from < count; from += size) {
+      for (let from = 0, size = 0; from < count; from += size) {
+        // Slices shrink towards the end, so that the threads finish together.
+        const wanted = Math.min(most, Math.max(most / 8, left / (2 * this.#desks.length + 2)))
+        size = Math.min(Math.max(wanted & -4, 4), count - from)
+        left -= size
         const slice = this.#sliceAt(slices)
         board[slice] = record
         board[slice + 1] = from
-        board[slice + 2] = Math.min(size, count - from)
+        board[slice + 2] = size
         if (++slices < MAX_SLICES) continue
         failed |= this.#share(code, args, slices, patience)
         slices = 0
@@ -211,16 +226,4 @@ export class Pool {
       this.#dismiss(thread)
     }
   }
-}
-
-/** What the pool needs to know of one call. */
-export interface Job {
-  /** The address of the block of arguments, and its size. */
-  readonly args: number
-  readonly argWords: number
-  readonly recordWords: number
-  /** The cost of one row, in vector instructions. */
-  readonly rowWork: number
-  /** The size of one row's results. */
-  readonly rowBytes: number
 }
