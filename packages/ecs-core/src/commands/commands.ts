@@ -204,8 +204,12 @@ export class Recorder implements CommandBuffer {
     const store = target as Store
     const cells = data as Cells
     if (kind === SPAWN) this.#spawn(entity, target as Plan, data as Spawnable[])
-    else if (kind === DESTROY) this.skipped += +!destroy(storage, entity, 'commands.destroy()')
-    else if (kind === DESTROY_AGAIN) destroy(storage, entity, 'commands.destroy()')
+    else if (kind === DESTROY) {
+      if (destroy(storage, entity, 'commands.destroy()')) return
+      // Another buffer may have yet to spawn it.
+      this.#spare(entity)
+      this.skipped++
+    } else if (kind === DESTROY_AGAIN) destroy(storage, entity, 'commands.destroy()')
     else if (!storage.slots.find(entity) || (store?.info === Parent.info && this.#isDead(cells?.[0]))) this.skipped++
     else if (kind === ADD) add(storage, entity, store, cells, 'commands.add()')
     else if (kind === REMOVE) remove(storage, entity, store, 'commands.remove()')
@@ -213,6 +217,11 @@ export class Recorder implements CommandBuffer {
     else if (kind === PUSH) new BufferView(storage, store, constant(entity), true).pushCells(cells, 'commands.push()')
     else
       setEnabled(storage, entity, store, kind === ENABLE, kind === ENABLE ? 'commands.enable()' : 'commands.disable()')
+  }
+
+  #spare(entity: Entity): void {
+    const { doomed } = this.#storage
+    if (doomed[entity & 0xffffff] === entity) doomed[entity & 0xffffff] = 0
   }
 
   #isDead(parent: unknown): boolean {
@@ -230,11 +239,11 @@ export class Recorder implements CommandBuffer {
   }
 
   clear(): void {
-    const { slots, doomed, pending } = this.#storage
+    const { slots, pending } = this.#storage
     for (let at = this.#played; at < this.#count; at++) {
-      const slot = this.#numbers[at * 2 + 1] & 0xffffff
-      if (this.#numbers[at * 2] === SPAWN) slots.release(slot)
-      else if (this.#numbers[at * 2] === DESTROY && doomed[slot] === this.#numbers[at * 2 + 1]) doomed[slot] = 0
+      const entity = this.#numbers[at * 2 + 1] as Entity
+      if (this.#numbers[at * 2] === SPAWN) slots.release(entity & 0xffffff)
+      else if (this.#numbers[at * 2] === DESTROY) this.#spare(entity)
     }
     this.#objects.fill(undefined, 0, this.#count * 3)
     this.#count = this.#played = 0

@@ -26,6 +26,7 @@ export class Random {
 
   /** A number from `min` up to `max`. */
   range(min: number, max: number): number {
+    if (!Number.isFinite(min)) refuse('random.range()', 'min', 'a finite number', min)
     if (!(min <= max && Number.isFinite(max - min))) refuse('random.range()', 'max', `finite and at least ${min}`, max)
     return min + this.next() * (max - min)
   }

@@ -47,7 +47,7 @@ export class Binding {
   /** The components whose raw columns may be written while someone tracks them. */
   #tracked: Store[] = []
   #columns: unknown[] | undefined
-  readonly #chunk = { count: 0, entities: undefined as unknown }
+  #chunk = { count: 0, entities: undefined as unknown }
   /** Cursors that no iteration is using. Nesting takes more than one set. */
   #idle: Cursors[] = []
   /** For each callback: how many rows it has visited, and then its own cursors. */
@@ -71,12 +71,22 @@ export class Binding {
     this.#tracked = this.#present.flatMap((each) =>
       each?.mutable && each.store.trackers.length && !each.store.pool ? [each.store] : [],
     )
-    this.#columns = this.#hot = this.#chunk.entities = undefined
+    this.#columns = this.#hot = undefined
+    this.#chunk = { count: 0, entities: undefined }
     this.#idle = []
   }
 
   #update(): void {
     if (this.#version !== this.table.version || this.#hooked !== this.table.hooked) this.reset()
+  }
+
+  /** Reports a range as written, for each tracked component but those whose writes were `reported` one by one. */
+  #mark(start: number, end: number, reported?: Store[]): void {
+    // The callback may have been the first to track one of them.
+    this.#update()
+    for (const store of this.#tracked) {
+      if (!reported?.includes(store)) noteRowsChanged(this.#storage, store, this.table, start, end)
+    }
   }
 
   #argumentsWith(
@@ -123,6 +133,8 @@ export class Binding {
     this.#update()
     const hot = site && end >= LARGE_TABLE && end - start === table.count ? this.#hotCursors(site) : undefined
     const idle = this.#idle
+    const { hooked } = table
+    const tracked = this.#tracked
     const cursors = hot ?? idle.pop() ?? this.#createCursors()
     const { position } = cursors
     try {
@@ -133,6 +145,7 @@ export class Binding {
     } finally {
       position.i = NO_ROW
       if (!hot) idle.push(cursors)
+      if (hooked !== table.hooked) this.#mark(start, end, tracked)
     }
   }
 
@@ -162,7 +175,11 @@ export class Binding {
     chunk.count = table.count
     chunk.entities = table.entities
     if (this.#tracked.length) this.#visitAndMark(visit, this.#columns, chunk, 0, table.count)
-    else invoke(visit, this.#columns, chunk)
+    else {
+      const { hooked } = table
+      invoke(visit, this.#columns, chunk)
+      if (hooked !== table.hooked) this.#mark(0, table.count)
+    }
   }
 
   /** Calls `visit` once, with the columns of a range of rows. */
@@ -176,7 +193,7 @@ export class Binding {
     try {
       invoke(visit, columns, chunk)
     } finally {
-      for (const store of this.#tracked) noteRowsChanged(this.#storage, store, this.table, start, end)
+      this.#mark(start, end)
     }
   }
 }

@@ -3,6 +3,7 @@ import { type Entity, SLOTS } from '../schema/entity.ts'
 import { checkFunction, fail, refuse } from '../schema/error.ts'
 import { overlay } from '../schema/layout.ts'
 import { addAll, destroyAll, removeAll, type Selection } from '../storage/bulk.ts'
+import { Owner } from '../storage/owner.ts'
 import { settle } from '../storage/rows.ts'
 import type { Storage } from '../storage/storage.ts'
 import type { Store, Table } from '../storage/table.ts'
@@ -156,8 +157,9 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
     const bindings = (this.#matcher as Matcher).bindings()
     const { keys, count } = found
     const { writer } = storage
-    storage.writer ??= filter
-    filter.consume(storage.writer)
+    const reader = writer instanceof Owner ? writer : filter
+    storage.writer = reader
+    filter.consume(reader)
     storage.locks++
     let next = 0
     const failedAt = (row: number) => {

@@ -24,6 +24,7 @@ export interface Index<Value, Result> {
 /** Makes the index of field `k` of a component. */
 export function createIndex(storage: Storage, store: Store, k: number, unique: boolean): Index<unknown, unknown> {
   const { layout } = store.info
+  const { owner } = storage
   const tracker = new Tracker('index', false)
   const entitiesByKey = new Map<unknown, Entity | Set<Entity>>()
   // By slot: what the index holds for it.
@@ -96,14 +97,15 @@ export function createIndex(storage: Storage, store: Store, k: number, unique: b
 
   const dispose = () => {
     disposed = true
+    owner.forget(index)
     for (const undo of undos) undo()
   }
   const undos = [
     store.hook('trackers', tracker),
-    storage.owner.keep('index', { save: () => undefined, load() {}, dispose }),
+    owner.keep('index', { save: () => undefined, load() {}, dispose }),
     ...(unique ? [store.hook('guards', guard)] : []),
   ]
-  return {
+  const index: Index<unknown, unknown> = {
     get(value) {
       const cell = layout.encodeField(k, value, 'index.get()')
       const holders = find(cell, 'index.get()')
@@ -113,4 +115,5 @@ export function createIndex(storage: Storage, store: Store, k: number, unique: b
     has: (value) => bucketOf(layout.encodeField(k, value, 'index.has()'), 'index.has()') !== undefined,
     dispose,
   }
+  return index
 }

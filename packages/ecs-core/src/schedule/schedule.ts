@@ -2,7 +2,7 @@ import { type Commands, Recorder } from '../commands/commands.ts'
 import type { Matchers } from '../query/matcher.ts'
 import { createQuery, Query } from '../query/query.ts'
 import type { ComponentType, Definition } from '../schema/definition.ts'
-import { blame, fail, refuse, show } from '../schema/error.ts'
+import { blame, checkFunction, fail, refuse, show } from '../schema/error.ts'
 import { Owner } from '../storage/owner.ts'
 import type { Spawner } from '../storage/spawn.ts'
 import type { Storage } from '../storage/storage.ts'
@@ -50,7 +50,6 @@ export interface RunningSystem {
 
 /** A system in one world. */
 export class SystemRun extends Owner implements RunningSystem {
-  readonly fixed: boolean
   runs = 0
   readonly behaviour: Behaviour
   enabled = true
@@ -68,6 +67,7 @@ export class SystemRun extends Owner implements RunningSystem {
   }
 
   onTeardown(callback: () => void): void {
+    checkFunction('currentSystem.onTeardown()', callback)
     this.keep('teardown', { save: () => undefined, load() {}, dispose: callback })
   }
 }
@@ -93,6 +93,8 @@ export class Schedule {
   readonly time: Time
   /** Wraps each system's update, for a profiler. */
   probe: ((run: SystemRun, update: () => void) => void) | undefined = undefined
+  /** Wraps each frame, for a debugger. If it does not call `frame`, no time passes. */
+  gate: ((dt: number, frame: () => void) => void) | undefined = undefined
   readonly #clocks = new Clocks()
   readonly #storage: Storage
   /** The time of the innermost group that is running. */
@@ -217,12 +219,15 @@ export class Schedule {
       if (!run) continue
       this.systems.delete(system)
       run.enabled = false
-      try {
-        if (run.ready) this.#as(run, () => run.behaviour.teardown?.(this.#storage.world, run.state))
-      } catch (error) {
-        failure ??= error
+      const attempt = (action: () => void) => {
+        try {
+          this.#as(run, action)
+        } catch (error) {
+          failure ??= error
+        }
       }
-      for (const bookmark of [...run.bookmarks.values()]) bookmark.dispose()
+      if (run.ready) attempt(() => run.behaviour.teardown?.(this.#storage.world, run.state))
+      for (const bookmark of [...run.bookmarks.values()]) attempt(() => bookmark.dispose())
       this.#storage.owners.delete(run)
     }
     this.#rearrange(call)
@@ -248,6 +253,12 @@ export class Schedule {
         'REENTRANT',
         `${call} was called from system "${storage.owner.name}". To run a group again, use world.runGroup.`,
       )
+    if (this.gate) this.gate(dt, this.#frame.bind(this, dt))
+    else this.#frame(dt)
+  }
+
+  #frame(dt: number): void {
+    const storage = this.#storage
     this.#clocks.elapsed += dt
     try {
       for (const group of ROOTS) this.#advance(this.#groupRun(group), dt, this.time)
@@ -330,10 +341,13 @@ const isEmpty = (trigger: Trigger) => trigger.isEmpty
 
 function updateSystem(run: SystemRun, context: Context): void {
   const { triggers } = run
+  if (triggers?.every(isEmpty)) {
+    // Finding nothing uses the news up, so that news of entities which do not match does not pile up.
+    for (const trigger of triggers) if (trigger instanceof Query) trigger.toArray()
+    return
+  }
   run.runs++
-  if (!triggers?.every(isEmpty)) run.behaviour.update(context, run.state)
-  // Finding nothing counts as a run, so that news of entities which do not match does not pile up.
-  else for (const trigger of triggers) if (trigger instanceof Query) trigger.toArray()
+  run.behaviour.update(context, run.state)
 }
 
 function checkDt(call: string, dt: number): void {

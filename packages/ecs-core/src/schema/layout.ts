@@ -34,7 +34,8 @@ export class Layout {
       if (typeof values !== 'object' || !values) refuse(call, `the values of ${name}`, 'an object', values)
       for (const key in values) this.indexOf(key, call)
       return names.map((key, k) => {
-        const value = (values as Fields)[key]
+        // A cursor of another component throws if it is asked for a field that it lacks.
+        const value = key in values ? (values as Fields)[key] : undefined
         return value === undefined ? value : this.encodeField(k, value, call)
       })
     }
@@ -42,7 +43,7 @@ export class Layout {
     const value = (k: number) =>
       fields[k].decoded ? `d${k}[c[o+${k}][r]]` : `c[o+${k}][r]${fields[k].kind === 'bool' ? '!==0' : ''}`
     const fast = generate<[Layout['encode'], Layout['write'], Layout['read']]>(
-      `return[(v,c)=>{if(typeof v!=='object'||!v)return slow(v,c);
+      `return[(v,c)=>{if(typeof v!=='object'||!v||v.$s)return slow(v,c);
 for(const k in v)if(${each((_, key) => `k!==${key}&&`)}1)return slow(v,c);
 ${each((k, key) => `let v${k}=v[${key}];if(v${k}!==undefined&&(v${k}=e${k}(v${k}))===undefined)return slow(v,c);`)}
 return[${each((k) => `v${k},`)}]},

@@ -4,6 +4,7 @@
 
 import { type Column, resized } from '../schema/column.ts'
 import type { Cells, Layout } from '../schema/layout.ts'
+import type { Owner } from './owner.ts'
 
 /** This many of the newest events always wait for a reader. */
 const BACKLOG = 65_536
@@ -15,8 +16,8 @@ const MAX_EVENTS = 2 ** 24
 /** A reader's place in a channel. */
 export interface Place {
   next: number
-  /** Whether the reader is part of the simulation, so that what it has yet to see is state. */
-  simulates: boolean
+  /** If it rolls back, the reader is part of the simulation, and what it has yet to see is state. */
+  readonly owner: Owner
 }
 
 /** The pending events of one type. */

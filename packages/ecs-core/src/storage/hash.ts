@@ -4,6 +4,7 @@
 
 import type { Column } from '../schema/column.ts'
 import type { Layout } from '../schema/layout.ts'
+import { captureState } from './state.ts'
 import type { Storage } from './storage.ts'
 import { compareText } from './table.ts'
 
@@ -96,9 +97,11 @@ export function hashStorage(storage: Storage): string {
       hasher.text(info.name)
       hasher.rows(info.layout, singleton, 0, 0, 1)
     } else if (channel) {
-      // Events that only wait for the presentation, or for the frame to end, cannot change the future.
-      const places = [...channel.places].filter((place) => place.simulates)
-      const unread = places.length ? places.map((place) => place.next) : [channel.frameStart]
+      // Events that only wait for a view cannot change the future. And during a step, how many wait for a
+      // system of the frame depends on the frame rate.
+      const inStep = storage.owner.fixed
+      const places = [...channel.places].filter(({ owner }) => owner.rollsBack && (owner.fixed || !inStep))
+      const unread = places.length ? places.map((place) => place.next) : [inStep ? channel.end : channel.frameStart]
       const start = Math.max(
         channel.first,
         unread.reduce((a, b) => Math.min(a, b)),
@@ -111,7 +114,7 @@ export function hashStorage(storage: Storage): string {
   for (const state of byName(storage.states.values())) {
     if (state.hashed === false) continue
     hasher.text(state.name)
-    for (const [key, value] of Object.entries(state.capture()).sort(([a], [b]) => compareText(a, b))) {
+    for (const [key, value] of Object.entries(captureState(state)).sort(([a], [b]) => compareText(a, b))) {
       hasher.text(key)
       hasher.number(typeof value === 'number' ? value : value.length)
       if (typeof value !== 'number') hasher.column(value, 0, value.length)

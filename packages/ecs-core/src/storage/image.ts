@@ -9,7 +9,7 @@ import type { Cells } from '../schema/layout.ts'
 import { Pool } from './pool.ts'
 import { channelOf } from './reader.ts'
 import { has } from './rows.ts'
-import type { StateData } from './state.ts'
+import { captureState, type StateData } from './state.ts'
 import type { Storage } from './storage.ts'
 import { compareTables, type Mark, type Store, type Table } from './table.ts'
 
@@ -76,7 +76,7 @@ export function captureImage(storage: Storage, memory: ArrayBuffer[]): Image {
       ]),
     )
   // Plug-ins go first: if one throws, no buffer has been overwritten.
-  const states = [...storage.states].map(([name, state]) => [name, state.capture()] as const)
+  const states = [...storage.states].map(([name, state]) => [name, captureState(state)] as const)
 
   const image = {
     handles: copy(slots.handles, slots.top),
@@ -245,6 +245,6 @@ function showAsChanges(storage: Storage, store: Store, before: Entity[]): void {
   }
   for (const channel of store.removals) {
     const [place] = channel.places
-    if (!place.simulates) for (const entity of gone) channel.push([entity])
+    if (!place.owner.rollsBack) for (const entity of gone) channel.push([entity])
   }
 }

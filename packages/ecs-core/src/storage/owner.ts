@@ -12,6 +12,8 @@ export class Owner {
   readonly bookmarks = new Map<string, Bookmark>()
   /** True once its setup is over. */
   ready = false
+  /** Whether it runs at a fixed rate. */
+  fixed = false
   readonly #counts = new Map<string, number>()
   readonly #made = new Map<string, unknown>()
 

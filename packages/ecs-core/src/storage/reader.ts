@@ -105,10 +105,7 @@ export function readEvents<T>(storage: Storage, info: TypeInfo, call: string): R
   const { owner } = storage
   const label = `events ${info.name}`
   return owner.reuse(label, () => {
-    const place = {
-      next: Math.max(channel.first, channel.frameStart),
-      simulates: owner.rollsBack || owner === storage.outside,
-    }
+    const place = { next: Math.max(channel.first, channel.frameStart), owner }
     return open(storage, label, channel, place, (row) => info.layout.read(channel.columns, 0, row) as T, {
       save: () => [channel.end - Math.max(place.next, channel.first)],
       load(data) {
@@ -120,11 +117,12 @@ export function readEvents<T>(storage: Storage, info: TypeInfo, call: string): R
 
 /** A reader of the entities that lose a component from now on. Each has a channel of its own. */
 export function readRemovals<T>(storage: Storage, store: Store): Reader<T> {
-  const { rollsBack } = storage.owner
+  const { owner } = storage
+  const { rollsBack } = owner
   const label = `removals ${store.info.name}`
-  return storage.owner.reuse(label, () => {
+  return owner.reuse(label, () => {
     const channel = new Channel(REMOVAL)
-    const place = { next: 0, simulates: rollsBack }
+    const place = { next: 0, owner }
     const bookmark: Omit<Bookmark, 'dispose'> = {
       save() {
         const unread = channel.columns[0].slice(Math.max(0, place.next - channel.first), channel.end - channel.first)

@@ -93,5 +93,6 @@ export function settle(storage: Storage): void {
 function finish(storage: Storage): void {
   if (storage.locks) return
   storage.tables.reclaim(256)
-  storage.notices.deliver((entity, store) => has(storage, entity, store))
+  // Observers are no part of the system that set them off: what they write is news to it.
+  storage.outsideSystems(() => storage.notices.deliver((entity, store) => has(storage, entity, store)))
 }

@@ -163,8 +163,8 @@ export class Spawner {
 
   #spawnSlowly(plan: Plan, parts: Parts, reserved: number, call: string): number {
     this.#checkParent(plan, parts, call)
-    this.#checkGuards(plan, parts, call)
     this.storage.slots.prepare(plan.size - (reserved ? 1 : 0), call)
+    this.#checkGuards(plan, parts, call)
     return this.#place(plan, parts, reserved)
   }
 
@@ -181,11 +181,12 @@ export class Spawner {
     const table = this.#tableOf(plan, parts)
     // Starting from a fraction makes V8 store plain doubles from the first handle on.
     const handles: number[] = new Array(count).fill(0.5)
+    // An entity with children moves on to another table as soon as it has one.
+    if (plan.size === 1) storage.tables.grow(table, count)
     if (plan.size > 1 || table.hooked.some((store) => store.special && !store.values)) {
       for (let i = 0; i < count; i++) handles[i] = slots.handles[this.#place(plan, parts, 0)]
       return handles as Entity[]
     }
-    storage.tables.grow(table, count)
     const { count: start, columns, entities, id } = table
     plan.write(table, start, parts)
     for (let k = 0; k < table.width; k++) (columns[k] as unknown[]).fill(columns[k][start], start + 1, start + count)

@@ -1,4 +1,5 @@
 import type { NumberColumn } from '../schema/column.ts'
+import { refuse, show } from '../schema/error.ts'
 
 /** A plug-in's state, as named numbers and typed arrays. */
 export type StateData = Readonly<Record<string, number | NumberColumn>>
@@ -15,4 +16,15 @@ export interface WorldState {
   restore(data: StateData | undefined): void
   /** Says what is wrong with data from a file, if anything. It is called before the world is touched. */
   check?(data: StateData): string | undefined
+}
+
+/** A state's current data. It refuses what a copy or a hash would get wrong in silence. */
+export function captureState(state: WorldState): StateData {
+  const data = state.capture()
+  const call = `capture() of state ${show(state.name)}`
+  if (typeof data !== 'object' || !data) refuse(call, 'the result', 'an object', data)
+  for (const [key, value] of Object.entries(data)) {
+    if (typeof value !== 'number' && !value?.BYTES_PER_ELEMENT) refuse(call, key, 'a number or a typed array', value)
+  }
+  return data
 }

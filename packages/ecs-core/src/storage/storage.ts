@@ -42,6 +42,19 @@ export class Storage {
   /** `world` is the face that users hold. The layers below it only pass it on. */
   constructor(readonly world: object) {}
 
+  /** Runs `action` as if no system were running. */
+  outsideSystems(action: () => void): void {
+    const { owner, writer } = this
+    this.owner = this.outside
+    this.writer = undefined
+    try {
+      action()
+    } finally {
+      this.owner = owner
+      this.writer = writer
+    }
+  }
+
   /** Claims a definition's name in this world. */
   register(info: TypeInfo, call: string): void {
     this.checkOpen(call)
@@ -77,7 +90,9 @@ export class Storage {
   }
 
   #open(info: TypeInfo, call: string): Store {
-    this.register(info, call)
+    // A disposed world still answers questions such as `has`.
+    this.checkName(info, call)
+    this.types.set(info.name, info)
     const special = info.kind === 'buffer' || info.kind === 'shared' || info === Parent.info
     const store = new Store(this.storeList.length, info, special)
     this.stores[info.id] = store
@@ -131,7 +146,7 @@ export class Storage {
   #locked(call: string, entity?: Entity): never {
     this.checkOpen(call)
     const who = this.owner === this.outside ? 'a query iterates' : `system "${this.owner.name}" iterates a query`
-    const verb = /^world\.(spawn|add|remove|set|destroy|enable|disable)/.exec(call)?.[1]
+    const verb = /^world\.(spawn|add|remove|set|destroy|enable|disable)(Many)?\(/.exec(call)?.[1]
     const fix = verb ? `Use commands.${verb}(), which waits until the group ends` : 'Call it after the iteration'
     const shown = entity ? call.replace('()', () => `(${this.label(entity)})`) : call
     return fail('STRUCTURAL_CHANGE', `${shown} was called while ${who}. ${fix}.`)

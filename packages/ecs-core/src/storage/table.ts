@@ -6,6 +6,7 @@
 import { type Column, copyRows, createColumn, type NumberColumn, type NumberColumnType } from '../schema/column.ts'
 import type { TypeInfo } from '../schema/definition.ts'
 import type { Entity } from '../schema/entity.ts'
+import { refuse } from '../schema/error.ts'
 import { type Cells, type Fields, Layout } from '../schema/layout.ts'
 import type { Channel } from './channel.ts'
 import { BLOCK, Pool } from './pool.ts'
@@ -209,6 +210,9 @@ export class Table {
     this.version++
     for (const [k, Type] of types.entries()) {
       const column = capacity ? (Type && to ? to.allocate(Type, capacity) : createColumn(Type, capacity)) : NO_ROWS
+      if (Type && capacity && !(column instanceof Type && column.length >= capacity)) {
+        refuse('allocator.allocate()', 'the result', `a ${Type.name} of length ${capacity}`, column)
+      }
       // Read only now: the allocation may have remapped it.
       const old = this.columns[k]
       if (old) copyRows(old, 0, column, 0, this.count)

@@ -54,6 +54,7 @@ export function disposeStorage(storage: Storage): void {
   storage.slots.top = 1
   storage.slots.free = storage.slots.freeCount = 0
   compact(storage)
+  storage.channels.clear()
   storage.tables.allocator = undefined
   storage.disposed = true
   storage.locks = 1

@@ -2,6 +2,7 @@ import { mut } from '../query/term.ts'
 import type { Entity } from '../schema/entity.ts'
 import { checkFunction } from '../schema/error.ts'
 import { subtree } from '../storage/hierarchy.ts'
+import { set } from '../storage/structure.ts'
 import { storageOf, type World } from '../world/world.ts'
 import { Interpolated, Transform } from './components.ts'
 
@@ -30,10 +31,10 @@ export function onTeleport(world: World, callback: (entity: Entity) => void): ()
 
 /** Moves an entity so that neither it nor its children are drawn on the way there. */
 export function teleport(world: World, entity: Entity, pose: { x?: number; y?: number; rotation?: number }): void {
-  const storage = storageOf(world, 'teleport()')
-  const root = storage.living(entity, 'teleport()')
-  world.set(entity, Transform, pose)
-  for (const moved of subtree(storage, root).map((slot) => storage.slots.handles[slot] as Entity)) {
+  const call = 'teleport()'
+  const storage = storageOf(world, call)
+  set(storage, entity, storage.storeOf(Transform, call), Transform.info.layout.encode(pose, call), call)
+  for (const moved of subtree(storage, entity & 0xffffff).map((slot) => storage.slots.handles[slot] as Entity)) {
     if (world.has(moved, Interpolated)) world.set(moved, Interpolated, { ready: false })
     for (const callback of listeners.get(world) ?? []) callback(moved)
   }

@@ -95,10 +95,12 @@ class Propagator {
     const dy = columns[l + 1][row] * from[p + 4][at]
     const c = cos(angle)
     const s = sin(angle)
+    // In a mirror, a child turns the other way.
+    const turn = from[p + 3][at] * from[p + 4][at] < 0 ? -columns[l + 2][row] : columns[l + 2][row]
     const changed =
       write(columns[t], row, from[p][at] + dx * c - dy * s) |
       write(columns[t + 1], row, from[p + 1][at] + dx * s + dy * c) |
-      write(columns[t + 2], row, angle + columns[l + 2][row]) |
+      write(columns[t + 2], row, angle + turn) |
       write(columns[t + 3], row, from[p + 3][at] * columns[l + 3][row]) |
       write(columns[t + 4], row, from[p + 4][at] * columns[l + 4][row])
     // A child at rest must not wake change filters.

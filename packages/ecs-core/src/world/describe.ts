@@ -3,13 +3,14 @@ import type { Entity } from '../schema/entity.ts'
 import { show } from '../schema/error.ts'
 import type { Fields } from '../schema/layout.ts'
 import { valueAt } from '../storage/rows.ts'
-import type { Storage } from '../storage/storage.ts'
+import { checkHandle, type Storage } from '../storage/storage.ts'
 
 /** How many of a buffer's elements are shown. */
 const SHOWN = 8
 
 /** An entity as text: its label, then a line for each component. */
 export function describe(storage: Storage, entity: Entity): string {
+  checkHandle(entity, 'world.describe()')
   const slot = storage.slots.find(entity)
   if (!slot) return `${storage.label(entity)} (dead)`
   const table = storage.tableAt(slot)

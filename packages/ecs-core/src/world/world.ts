@@ -267,19 +267,24 @@ export class World {
     return readEvents(this.storage, typeOf(type, ['event'], 'world.reader()'), 'world.reader()')
   }
 
+  #watched(type: Definition, call: string): Store {
+    this.storage.checkOpen(call)
+    return this.storage.storeOf(type, call)
+  }
+
   /** A reader of the entities that lose this component from now on, by `remove` or by `destroy`. */
   removals(type: ComponentType): Reader<Entity> {
-    return readRemovals(this.storage, this.storage.storeOf(type, 'world.removals()'))
+    return readRemovals(this.storage, this.#watched(type, 'world.removals()'))
   }
 
   /** Calls back whenever an entity gains the component, once all values are in place. Gives an unsubscribe. */
   onAdd(type: ComponentType, callback: (entity: Entity) => void): () => void {
-    return observe(this.storage.storeOf(type, 'world.onAdd()'), 'onAdd', callback)
+    return observe(this.#watched(type, 'world.onAdd()'), 'onAdd', callback)
   }
 
   /** Calls back after an entity has lost the component or was destroyed, with the last value. Gives an unsubscribe. */
   onRemove<T extends ComponentType>(type: T, callback: (entity: Entity, last: LastValue<T>) => void): () => void {
-    return observe(this.storage.storeOf(type, 'world.onRemove()'), 'onRemove', callback)
+    return observe(this.#watched(type, 'world.onRemove()'), 'onRemove', callback)
   }
 
   /** A buffer of commands with its own `playback`. */
@@ -290,12 +295,14 @@ export class World {
   /** Installs a plug-in. */
   use(plugin: Plugin): this {
     const call = 'world.use()'
-    this.storage.checkOpen(call)
+    const { storage } = this
+    storage.checkOpen(call)
     if (typeof plugin?.install !== 'function') refuse(call, 'the argument', 'a plug-in, such as physics2d()', plugin)
     checkName(call, plugin.name)
     if (this.#plugins.has(plugin.name))
       fail('DUPLICATE_NAME', `${call}: this world has "${plugin.name}" already. Use it once.`)
-    this.#plugins.set(plugin.name, plugin.install(this))
+    // A plug-in belongs to the world, so its readers must outlast a system whose setup happened to install it.
+    storage.outsideSystems(() => this.#plugins.set(plugin.name, plugin.install(this)))
     return this
   }
 
@@ -365,6 +372,7 @@ export class World {
   addState(state: WorldState): () => void {
     const call = 'world.addState()'
     const { states } = this.storage
+    this.storage.checkOpen(call)
     checkName(call, state?.name)
     checkFunction(call, state.capture, 'capture')
     checkFunction(call, state.restore, 'restore')
