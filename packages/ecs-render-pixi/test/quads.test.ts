@@ -8,7 +8,7 @@ import { BLOCK } from '../src/sprites/quads-wat.ts'
 
 const LAYERS = [-32768, -1, 0, 7]
 const KEYS = [0, 1].flatMap((page) => LAYERS.map((layer) => batchKey(page, layer)))
-const CAPACITY = 3 * BLOCK
+const CAPACITY = 2 * BLOCK + 64
 
 /** Twelve images on two pages. Frame 500 has three of them, and frame 9 is unknown. */
 function randomImages(random) {

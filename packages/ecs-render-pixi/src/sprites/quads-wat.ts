@@ -8,8 +8,8 @@
 import { SPREAD } from './int-table.ts'
 import { END, NEXT, REPAINTED } from './pass.ts'
 
-/** The rows that are copied in at a time: few enough to stay in the cache until they are read. */
-export const BLOCK = 1024
+/** The rows that are copied in at a time. Each block costs some microseconds of calls, so smaller ones are slower. */
+export const BLOCK = 16384
 
 /** The byte addresses of two integer results. */
 export const FULL = 0
