@@ -24,7 +24,9 @@ const pictures: Record<Picture, Drawing> = {
     patch(context, 'M-.5 0L-.1 -.42L-.12 -.14L.78 0L-.12 .14L-.1 .42z', '#fff')
   }),
   flare: drawing(1.7, 1.7, (context) => halo(context, 0, 0, 0.85, { 0.55: '#fff', 0.7: '#fff5', 1: '#fff0' })),
-  glow: drawing(2, 2, (context) => halo(context, 0, 0, 1, { 0.15: '#fff', 0.5: '#fff6', 1: '#fff0' })),
+  fireball: drawing(2, 2, (context) =>
+    halo(context, 0, 0, 1, { 0.12: '#fff', 0.3: '#ffc65c', 0.55: '#ff5a2ab0', 1: '#ff2a5a00' }),
+  ),
   ring: drawing(2, 2, (context) => halo(context, 0, 0, 1, { 0.6: '#fff0', 0.88: '#fff4', 0.94: '#fff', 1: '#fff0' })),
   shard: drawing(0.6, 0.4, (context) => plate(context, 'M.24 0L-.12 .13L-.22 -.1z', '#fff')),
   scorch: drawing(3, 3, (context) => {

@@ -9,7 +9,7 @@ export type Picture =
   | 'plasma'
   | 'flash'
   | 'flare'
-  | 'glow'
+  | 'fireball'
   | 'ring'
   | 'shard'
   | 'scorch'
