@@ -14,7 +14,11 @@ const sized = (scale: number) => Transform({ scaleX: scale, scaleY: scale })
 export const HitFlash = prefab(particle(light('flare', COLORS.white), EFFECTS.hitFlash), LocalTransform)
 export const Spark = prefab(particle(light('bullet', COLORS.white), EFFECTS.sparks.lifetime), sized(0.45))
 export const Shard = particle(solid('shard', LAYERS.effects), EFFECTS.shards.lifetime / 2)
-export const Fireball = prefab(particle(light('fireball', COLORS.white), EFFECTS.fireball, 4), sized(1.3))
+export const Fireball = prefab(
+  particle(light('fireball', COLORS.white), EFFECTS.fireball, 4),
+  sized(1.1),
+  Fade({ seconds: EFFECTS.fireball * 0.7 }),
+)
 export const Shockwave = prefab(particle(light('ring', COLORS.enemy), EFFECTS.fireball, 6), sized(0.4))
 export const Scorch = particle(solid('scorch', LAYERS.marks), EFFECTS.scorch)
 export const Arrival = prefab(particle(light('ring', COLORS.enemy), EFFECTS.arrival, -4), sized(2.5))
