@@ -1,0 +1,4 @@
+// The spawner and its rules, with no Pixi and no DOM.
+export { sceneTypes } from './authoring.ts'
+export * from './components.ts'
+export { createSpawner, setScene } from './spawner.ts'
