@@ -230,6 +230,9 @@ importers:
 
   bench:
     dependencies:
+      '@colyseus/schema':
+        specifier: 5.0.34
+        version: 5.0.34(typescript@6.0.3)
       '@oasys/oecs':
         specifier: 0.3.1
         version: 0.3.1
@@ -239,6 +242,9 @@ importers:
       '@shoaljs/ecs-jobs':
         specifier: workspace:*
         version: link:../packages/ecs-jobs
+      '@shoaljs/ecs-net':
+        specifier: workspace:*
+        version: link:../packages/ecs-net
       '@shoaljs/ecs-physics2d':
         specifier: workspace:*
         version: link:../packages/ecs-physics2d
@@ -287,9 +293,6 @@ importers:
       pixi.js:
         specifier: 8.23.0
         version: 8.23.0
-      zzfx:
-        specifier: ^1.3.0
-        version: 1.3.2
     devDependencies:
       vite:
         specifier: 8.4.5
@@ -588,6 +591,15 @@ packages:
   '@colors/colors@1.5.0':
     resolution: {integrity: sha512-ooWCrlZP11i8GImSjTHYHLkvFDP48nS4+204nGb1RiX/WXYHmJA2III9/e2DWVabCESdW7hBAEzHRqUn9OUVvQ==}
     engines: {node: '>=0.1.90'}
+
+  '@colyseus/schema@5.0.34':
+    resolution: {integrity: sha512-66YPLYAl7l+ezlymFtvYtfEpQasRUd+TjAprEph1ieDWC/FHolAnFsYhL4yESZf4r5qMIkaGTz+4Zz1Ex0LB4A==}
+    hasBin: true
+    peerDependencies:
+      typescript: '>=5.0.0'
+    peerDependenciesMeta:
+      typescript:
+        optional: true
 
   '@esbuild/aix-ppc64@0.27.7':
     resolution: {integrity: sha512-EKX3Qwmhz1eMdEJokhALr0YiD0lhQNwDqkPYyPhiSwKrh7/4KRjQc04sZ8db+5DVVnZ1LmbNDI1uAMPEUBnQPg==}
@@ -2394,6 +2406,10 @@ snapshots:
 
   '@colors/colors@1.5.0':
     optional: true
+
+  '@colyseus/schema@5.0.34(typescript@6.0.3)':
+    optionalDependencies:
+      typescript: 6.0.3
 
   '@esbuild/aix-ppc64@0.27.7':
     optional: true
