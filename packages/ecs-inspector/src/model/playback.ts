@@ -1,0 +1,99 @@
+import { Presentation, type World } from '@shoaljs/ecs-core'
+import { interceptFrames } from '@shoaljs/ecs-core/inspect'
+import { History } from './history.ts'
+import { Pace } from './pace.ts'
+import { Timings } from './timings.ts'
+
+/** Stands between a world and the loop that drives it: holds frames back, or times and records them. */
+export class Playback {
+  readonly history: History
+  readonly timings: Timings
+  #paused = false
+  #stepping = false
+  #rendererWasPaused = false
+  #recordedTick = -1
+  readonly #recording = new Pace({ share: 0.05, free: 1 })
+  readonly #release: () => void
+
+  /** The renderer is paused along with the world, so that it draws the state itself and not a blend of two steps. */
+  constructor(
+    readonly world: World,
+    readonly renderer: { paused?: boolean } | undefined,
+    rewindBytes: number,
+  ) {
+    this.history = new History(world, rewindBytes)
+    this.timings = new Timings(world)
+    this.#release = interceptFrames(world, (run) => {
+      if (this.#paused && !this.#stepping) return
+      this.timings.measureFrame(run)
+      if (!this.#paused && world.time.tick !== this.#recordedTick) this.#recording.run(() => this.#record())
+    })
+  }
+
+  get paused(): boolean {
+    return this.#paused
+  }
+
+  pause(): void {
+    if (this.#paused) return
+    this.#paused = true
+    if (this.renderer?.paused !== undefined) {
+      this.#rendererWasPaused = this.renderer.paused
+      this.renderer.paused = true
+    }
+    if (this.world.time.tick !== this.#recordedTick) this.#record()
+  }
+
+  resume(): void {
+    if (!this.#paused) return
+    this.#paused = false
+    if (this.renderer?.paused) this.renderer.paused = this.#rendererWasPaused
+  }
+
+  /** Runs one whole frame, of just the length that gives one fixed step. */
+  step(): void {
+    this.pause()
+    this.#stepping = true
+    try {
+      this.world.update(this.world.fixedDt)
+    } finally {
+      this.#stepping = false
+    }
+    this.#record()
+  }
+
+  /** Pauses, and goes to the recorded moment that lies so many before the latest. */
+  rewind(moments: number): void {
+    this.pause()
+    const { history } = this
+    if (!history.length) return
+    history.seek(Math.max(0, history.length - 1 - moments))
+    this.#recordedTick = this.world.time.tick
+    this.#present()
+  }
+
+  /** Changes the world. While paused, the result is a moment of its own, and the recorded future is dropped. */
+  edit(change: () => void): void {
+    change()
+    this.#recordedTick = -1
+    if (!this.#paused) return
+    this.#record()
+    this.#present()
+  }
+
+  dispose(): void {
+    this.resume()
+    this.#release()
+    this.timings.dispose()
+  }
+
+  #record(): void {
+    this.history.record()
+    this.#recordedTick = this.world.time.tick
+  }
+
+  /** Has systems that draw the world show a change for which no frame runs. */
+  #present(): void {
+    this.world.runGroup(Presentation, 0)
+  }
+}
