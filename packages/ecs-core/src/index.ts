@@ -71,7 +71,7 @@ export {
   u32,
   type Values,
 } from './schema/field.ts'
-export { children, type Prefab, prefab, type Spawnable } from './schema/prefab.ts'
+export { children, disabled, type Prefab, prefab, type Spawnable } from './schema/prefab.ts'
 export type { DynamicBuffer, ReadonlyDynamicBuffer } from './storage/dynamic-buffer.ts'
 export type { FieldLookup, Lookup } from './storage/lookup.ts'
 export type { Reader } from './storage/reader.ts'

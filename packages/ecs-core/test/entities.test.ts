@@ -3,6 +3,7 @@ import {
   Children,
   children,
   component,
+  disabled,
   type Entity,
   entityRef,
   enumOf,
@@ -240,4 +241,13 @@ test('what is switched off keeps its data, and is absent only to queries', () =>
   expect([world.has(entity, Health), world.get(entity, Health).points]).toEqual([true, 2])
   world.enable(entity)
   expect([world.query(Position).count, world.isEnabled(entity, Health)]).toEqual([2, false])
+})
+
+test('a disabled prefab starts switched off, with its children', () => {
+  const world = new World()
+  const parent = world.spawn(Position, children(disabled(Position, children(Position))))
+  const positions = world.query(Position)
+  expect(positions.toArray()).toEqual([parent])
+  world.enable(world.children(parent)[0])
+  expect(positions.count).toBe(3)
 })

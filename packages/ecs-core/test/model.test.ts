@@ -1,10 +1,13 @@
 import { type ComponentType, Parent, randomFromIndex } from '@shoaljs/ecs-core'
 import { load, save } from '@shoaljs/ecs-core/save'
 import fc from 'fast-check'
-import { test } from 'vitest'
+import { test, vi } from 'vitest'
 import { Hit, Kid, Score, TYPES } from './model/definitions.ts'
 import { type Operation, ORDINARY } from './model/operations.ts'
 import { Digest, Trial } from './model/trial.ts'
+
+// Shortcuts are compiled almost at once, so that the sequences run through them and through their plain twins.
+vi.mock('../src/schema/codegen.ts', async (original) => ({ ...(await original()), WARM_UP: 2 }))
 
 /** The busy world goes its own way for a while, and is then restored. */
 const detour: Operation = (trial, random) => {

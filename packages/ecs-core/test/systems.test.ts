@@ -11,7 +11,7 @@ import {
   World,
 } from '@shoaljs/ecs-core'
 import { beforeEach, describe, expect, test } from 'vitest'
-import { Enemy, Hit, Score } from './game.ts'
+import { Enemy, Frozen, Hit, Position, Score } from './game.ts'
 import { codeOf, refusalOf } from './refusal.ts'
 
 let log: unknown[] = []
@@ -228,5 +228,37 @@ describe('life', () => {
     const installer = logging('installer', { setup: (world) => world.use(plugin) })
     new World().addSystems(installer).removeSystems(installer).emit(Hit)
     expect(readers[0].isEmpty).toBe(false)
+  })
+})
+
+describe('groups for part of the world', () => {
+  test("only confines the queries and requires of a group's systems, but not unrestricted ones or observers", () => {
+    const near = group({ name: 'near', parent: group({ name: 'outer', only: Enemy }) })
+    const counting = system({
+      name: 'counting',
+      group: near,
+      requires: [Position],
+      setup: (world) => world.query(Position),
+      update({ world }, early) {
+        log.push(early.count, world.query().changed(Position).count, early.unrestricted().count)
+        log.push(early.with(Enemy).unrestricted().count)
+        world.spawn(Frozen)
+      },
+    })
+    const world = new World().addSystems(counting)
+    world.onAdd(Frozen, () => log.push(world.query(Position).count))
+    world.spawnMany(2, Position)
+    world.update(0)
+    world.spawn(Position, Enemy)
+    world.update(0)
+    expect([near.only, ...log]).toEqual([Enemy, 1, 1, 3, 1, 3])
+  })
+
+  test("a time given to runGroup reaches nested groups, and leaves the world's alone", () => {
+    const inner = group({ name: 'inner', parent: FixedStep })
+    const world = new World().addSystems(logging('a', { group: inner, update: ({ time }) => void log.push(time.tick) }))
+    world.runGroup(FixedStep, undefined, { tick: 40, elapsed: 1, alpha: 1 })
+    world.runGroup(FixedStep)
+    expect([log, world.time.tick]).toEqual([[40, 1], 1])
   })
 })

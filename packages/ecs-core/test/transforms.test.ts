@@ -1,4 +1,4 @@
-import { children, type Entity, FixedStep, mut, Parent, prefab, system, World } from '@shoaljs/ecs-core'
+import { children, disabled, type Entity, FixedStep, mut, Parent, prefab, system, World } from '@shoaljs/ecs-core'
 import {
   Interpolated,
   LocalTransform,
@@ -85,6 +85,16 @@ test('Interpolated holds the pose at the start of the latest step', () => {
     [2, 3],
     [12, 13],
   ])
+})
+
+test('a child that is off is not placed, and does not slide when it is back', () => {
+  const world = new World().use(transform2d()).addSystems(drift)
+  const [child] = world.children(world.spawn(Transform, children(disabled(LocalTransform, Interpolated))))
+  world.update(3 / 60)
+  expect(poseOf(world, child)[0]).toBe(0)
+  world.enable(child)
+  world.update(0)
+  expect([poseOf(world, child)[0], world.get(child, Interpolated).ready]).toEqual([3, false])
 })
 
 test('a teleport stops the blending of an entity and its children, and tells listeners', () => {

@@ -7,7 +7,10 @@ import { installed, Physics, physicsOf } from './physics.ts'
 export interface PhysicsOptions {
   /** The group that physics runs in, once for each of its passes. The default is `FixedStep`. */
   group?: Group
-  /** Moves and pushes only the entities that have this tag. The others still trigger, and stand like static bodies. */
+  /**
+   * Moves and pushes only the entities that have this tag: by default the group's `only`, if it has one. The others
+   * still trigger, and stand like static bodies.
+   */
   only?: Tag
   /** How often in a step solid bodies are pushed apart, from 1 to 100. More make crowds firmer. The default is 4. */
   iterations?: number
@@ -43,7 +46,7 @@ export const physicsStep: System = stepIn(FixedStep)
 export function physics2d(options: PhysicsOptions = {}): Plugin {
   const call = 'physics2d()'
   checkOptions(call, options, ['group', 'only', 'iterations', 'cellSize'])
-  const { group = FixedStep, only, iterations = 4, cellSize = 0 } = options
+  const { group = FixedStep, only = group?.only, iterations = 4, cellSize = 0 } = options
   if (group?.kind !== 'group') refuse(call, 'group', 'a group', group)
   if (only !== undefined && only?.kind !== 'tag') refuse(call, 'only', 'a tag', only)
   if (!(Number.isInteger(iterations) && iterations >= 1 && iterations <= 100)) {

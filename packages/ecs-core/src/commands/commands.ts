@@ -10,6 +10,7 @@ import { BufferView } from '../storage/dynamic-buffer.ts'
 import { checkNotChildren, parentAt } from '../storage/hierarchy.ts'
 import { Owner } from '../storage/owner.ts'
 import { settle } from '../storage/rows.ts'
+import { RESERVED } from '../storage/slots.ts'
 import type { Plan, Spawner } from '../storage/spawn.ts'
 import { checkHandle, type Storage } from '../storage/storage.ts'
 import { add, destroy, remove, set, setEnabled } from '../storage/structure.ts'
@@ -50,26 +51,33 @@ export interface CommandBuffer extends Commands {
   clear(): void
 }
 
-const SPAWN = 0
-const DESTROY = 1
+const DESTROY = 0
 /** A second destroy: it counts as nothing if the first was played back. */
-const DESTROY_AGAIN = 2
+const DESTROY_AGAIN = 1
+/** This kind and those after it take two objects. */
+const SPAWN = 2
 const ADD = 3
 const REMOVE = 4
 const SET = 5
 const PUSH = 6
 const ENABLE = 7
 const DISABLE = 8
+/** No command: it says who recorded those that follow. */
+const AUTHOR = 9
 
 /** Records commands in flat lists that are kept between playbacks. */
 export class Recorder implements CommandBuffer {
   skipped = 0
   readonly #storage: Storage
   readonly #spawner: Spawner
-  /** Two for each command: its kind and its entity. */
-  #numbers = new Float64Array(32)
-  /** Three for each command: its store or plan, its cells or parts, and who recorded it. */
+  #kinds = new Uint8Array(16)
+  #entities = new Float64Array(16)
+  /** A command's store or plan, then its cells or parts. */
   readonly #objects: unknown[] = []
+  #objectCount = 0
+  #objectsPlayed = 0
+  /** Who recorded the latest command; or `this` while there is none. */
+  #author: object | undefined = this
   #count = 0
   #played = 0
   #playing = false
@@ -79,26 +87,37 @@ export class Recorder implements CommandBuffer {
     this.#storage = spawner.storage
   }
 
-  #record(kind: number, entity: Entity, target: unknown, data: unknown): void {
-    const at = this.#count
-    if (!at) {
-      this.#storage.checkOpen('commands')
-      this.#storage.pending.add(this)
-    }
-    if (at * 2 === this.#numbers.length) this.#numbers = resized(this.#numbers, at * 4, at * 2)
-    this.#numbers[at * 2] = kind
-    this.#numbers[at * 2 + 1] = entity
-    const objects = this.#objects
-    objects[at * 3] = target
-    objects[at * 3 + 1] = data
-    objects[at * 3 + 2] = this.#storage.writer
-    this.#count = at + 1
+  #record(kind: number, entity: Entity): void {
+    if (this.#author !== this.#storage.writer) this.#recordAuthor()
+    const at = this.#count++
+    if (at === this.#kinds.length) this.#grow(at)
+    this.#kinds[at] = kind
+    this.#entities[at] = entity
+  }
+
+  #grow(count: number): void {
+    this.#kinds = resized(this.#kinds, count * 2, count)
+    this.#entities = resized(this.#entities, count * 2, count)
+  }
+
+  #recordAuthor(): void {
+    const storage = this.#storage
+    storage.checkOpen('commands')
+    storage.pending.add(this)
+    this.#author = storage.writer
+    this.#recordWith(AUTHOR, NO_ENTITY, storage.writer, undefined)
+  }
+
+  #recordWith(kind: number, entity: Entity, target: unknown, data: unknown): void {
+    this.#record(kind, entity)
+    this.#objects[this.#objectCount++] = target
+    this.#objects[this.#objectCount++] = data
   }
 
   #change(kind: number, entity: Entity, store: Store | undefined, cells: Cells | undefined, call: string): void {
     checkHandle(entity, call)
     if (store && kind < ENABLE) checkNotChildren(store, call)
-    this.#record(kind, entity, store, cells)
+    this.#recordWith(kind, entity, store, cells)
   }
 
   spawn(...parts: Spawnable[]): Entity {
@@ -107,7 +126,7 @@ export class Recorder implements CommandBuffer {
     if (!slots.free) slots.prepare(1, 'commands.spawn()')
     const slot = slots.take()
     const entity = (-1 - slots.handles[slot]) as Entity
-    this.#record(SPAWN, entity, plan, parts)
+    this.#recordWith(SPAWN, entity, plan, parts)
     return entity
   }
 
@@ -150,14 +169,15 @@ export class Recorder implements CommandBuffer {
     const { slots } = storage
     const slot = entity & 0xffffff
     if (!slots.find(entity) && !slots.isReserved(entity)) {
-      this.#change(DESTROY, entity, undefined, undefined, 'commands.destroy()')
+      checkHandle(entity, 'commands.destroy()')
+      this.#record(DESTROY, entity)
       return false
     }
     if (slot >= storage.doomed.length)
       storage.doomed = resized(storage.doomed, slots.handles.length, storage.doomed.length)
     const first = storage.doomed[slot] !== entity
     storage.doomed[slot] = entity
-    this.#record(first ? DESTROY : DESTROY_AGAIN, entity, undefined, undefined)
+    this.#record(first ? DESTROY : DESTROY_AGAIN, entity)
     return first
   }
 
@@ -176,19 +196,13 @@ export class Recorder implements CommandBuffer {
     if (!this.#count || this.#playing) return
     storage.checkUnlocked('commands.playback()')
     const { writer } = storage
-    const objects = this.#objects
     let failure: unknown
     this.#playing = true
-    // Observers may record more, or restore the world and so clear the rest.
     while (this.#played < this.#count) {
-      const at = this.#played++
-      const author = objects[at * 3 + 2] as object | undefined
       try {
-        storage.writer = author
-        this.#apply(this.#numbers[at * 2], this.#numbers[at * 2 + 1] as Entity, objects[at * 3], objects[at * 3 + 1])
-        storage.writer = undefined
-        settle(storage)
+        this.#playOn()
       } catch (error) {
+        const author = storage.writer
         failure ??=
           author instanceof Owner ? blame(error, 'SYSTEM_FAILED', `A command of system "${author.name}"`) : error
       }
@@ -199,18 +213,33 @@ export class Recorder implements CommandBuffer {
     if (failure) throw failure
   }
 
-  #apply(kind: number, entity: Entity, target: unknown, data: unknown): void {
+  /** Plays back until the end or a throw. Observers may record more, or restore the world and so clear the rest. */
+  #playOn(): void {
     const storage = this.#storage
-    const store = target as Store
-    const cells = data as Cells
-    if (kind === SPAWN) this.#spawn(entity, target as Plan, data as Spawnable[])
-    else if (kind === DESTROY) {
-      if (destroy(storage, entity, 'commands.destroy()')) return
-      // Another buffer may have yet to spawn it.
-      this.#spare(entity)
-      this.skipped++
-    } else if (kind === DESTROY_AGAIN) destroy(storage, entity, 'commands.destroy()')
-    else if (!storage.slots.find(entity) || (store?.info === Parent.info && this.#isDead(cells?.[0]))) this.skipped++
+    const objects = this.#objects
+    while (this.#played < this.#count) {
+      const kind = this.#kinds[this.#played]
+      const entity = this.#entities[this.#played++] as Entity
+      if (kind < SPAWN) {
+        if (!destroy(storage, entity, 'commands.destroy()') && kind === DESTROY) {
+          // Another buffer may have yet to spawn it.
+          this.#spare(entity)
+          this.skipped++
+        }
+      } else {
+        const target = objects[this.#objectsPlayed++]
+        const data = objects[this.#objectsPlayed++]
+        if (kind === SPAWN) this.#spawn(entity & 0xffffff, target as Plan, data as Spawnable[])
+        else if (kind === AUTHOR) storage.writer = target as object | undefined
+        else this.#apply(kind, entity, target as Store, data as Cells)
+      }
+      settle(storage)
+    }
+  }
+
+  #apply(kind: number, entity: Entity, store: Store, cells: Cells): void {
+    const storage = this.#storage
+    if (!storage.slots.find(entity) || (store?.info === Parent.info && this.#isDead(cells?.[0]))) this.skipped++
     else if (kind === ADD) add(storage, entity, store, cells, 'commands.add()')
     else if (kind === REMOVE) remove(storage, entity, store, 'commands.remove()')
     else if (kind === SET) set(storage, entity, store, cells, 'commands.set()')
@@ -228,25 +257,31 @@ export class Recorder implements CommandBuffer {
     return parent !== undefined && parent !== NO_ENTITY && !this.#storage.slots.find(parent as Entity)
   }
 
-  #spawn(entity: Entity, plan: Plan, parts: Spawnable[]): void {
+  #spawn(slot: number, plan: Plan, parts: Spawnable[]): void {
     const { slots } = this.#storage
     try {
-      if (plan.hasParent && this.#isDead(plan.parentOf(this.#storage, parts))) this.skipped++
-      else this.#spawner.spawn(plan, parts, entity & 0xffffff, 'commands.spawn()')
-    } finally {
-      if (slots.isReserved(entity)) slots.release(entity & 0xffffff)
+      if (!plan.hasParent || !this.#isDead(plan.parentOf(this.#storage, parts))) {
+        this.#spawner.spawn(plan, parts, slot, 'commands.spawn()')
+        return
+      }
+      this.skipped++
+    } catch (error) {
+      if (slots.tables[slot] === RESERVED) slots.release(slot)
+      throw error
     }
+    slots.release(slot)
   }
 
   clear(): void {
     const { slots, pending } = this.#storage
     for (let at = this.#played; at < this.#count; at++) {
-      const entity = this.#numbers[at * 2 + 1] as Entity
-      if (this.#numbers[at * 2] === SPAWN) slots.release(entity & 0xffffff)
-      else if (this.#numbers[at * 2] === DESTROY) this.#spare(entity)
+      const entity = this.#entities[at] as Entity
+      if (this.#kinds[at] === SPAWN) slots.release(entity & 0xffffff)
+      else if (this.#kinds[at] === DESTROY) this.#spare(entity)
     }
-    this.#objects.fill(undefined, 0, this.#count * 3)
-    this.#count = this.#played = 0
+    this.#objects.fill(undefined, 0, this.#objectCount)
+    this.#count = this.#played = this.#objectCount = this.#objectsPlayed = 0
+    this.#author = this
     pending.delete(this)
   }
 }

@@ -7,7 +7,16 @@ import { noteRowsChanged } from '../storage/rows.ts'
 import type { Storage } from '../storage/storage.ts'
 import type { Store, Table } from '../storage/table.ts'
 import { createCursor, createFixedCursor, NO_ROW, type Position } from './cursor.ts'
-import { fixedLoop, invoke, type RowLoop, type Site, sharedLoop, type Visitor } from './row-loop.ts'
+import {
+  type ChunkCall,
+  fixedCall,
+  fixedLoop,
+  invoke,
+  type RowLoop,
+  type Site,
+  sharedLoop,
+  type Visitor,
+} from './row-loop.ts'
 
 /** A term that takes an argument of the callback. */
 export interface Parameter {
@@ -20,6 +29,15 @@ interface Cursors {
   readonly position: Position
   readonly args: unknown[]
   readonly loop: RowLoop | undefined
+}
+
+/** One `eachChunk` callback's use of a table. */
+interface ChunkUse {
+  readonly site: Site
+  rows: number
+  call: ChunkCall | undefined
+  /** How many more calls spin. */
+  spins: number
 }
 
 /** A table gets a loop of its own from this size on, once one callback has visited this many of its rows. */
@@ -53,6 +71,10 @@ export class Binding {
   /** For each callback: how many rows it has visited, and then its own cursors. */
   #hot: Map<Site, number | Cursors> | undefined
 
+  /** The same for `eachChunk`. A query nearly always has one callback, so the latest is kept at hand. */
+  #chunkSites: Map<Site, ChunkUse> | undefined
+  #latest: ChunkUse | undefined
+
   constructor(
     storage: Storage,
     readonly table: Table,
@@ -71,7 +93,7 @@ export class Binding {
     this.#tracked = this.#present.flatMap((each) =>
       each?.mutable && each.store.trackers.length && !each.store.pool ? [each.store] : [],
     )
-    this.#columns = this.#hot = undefined
+    this.#columns = this.#hot = this.#chunkSites = this.#latest = undefined
     this.#chunk = { count: 0, entities: undefined }
     this.#idle = []
   }
@@ -167,7 +189,7 @@ export class Binding {
   }
 
   /** Calls `visit` once, with the columns of the whole table. */
-  visitTable(visit: Visitor): void {
+  visitTable(visit: Visitor, site: Site | undefined): void {
     const { table } = this
     this.#update()
     this.#columns ??= this.#createColumns(0, undefined)
@@ -177,9 +199,26 @@ export class Binding {
     if (this.#tracked.length) this.#visitAndMark(visit, this.#columns, chunk, 0, table.count)
     else {
       const { hooked } = table
-      invoke(visit, this.#columns, chunk)
+      const use = site && (this.#latest?.site === site ? this.#latest : this.#useBy(site))
+      if (use?.call) use.call(visit, use.spins > 0 && use.spins-- ? 500 : 0)
+      else {
+        if (use) this.#countUse(use, this.#columns)
+        invoke(visit, this.#columns, chunk)
+      }
       if (hooked !== table.hooked) this.#mark(0, table.count)
     }
+  }
+
+  #useBy(site: Site): ChunkUse {
+    this.#chunkSites ??= new Map()
+    this.#latest = this.#chunkSites.get(site) ?? { site, rows: 0, call: undefined, spins: 100 }
+    this.#chunkSites.set(site, this.#latest)
+    return this.#latest
+  }
+
+  #countUse(use: ChunkUse, columns: unknown[]): void {
+    if (use.rows < HOT_ROWS) use.rows += this.table.count
+    else if (use.site.spareCalls > 0) use.call = fixedCall(use.site, [...columns, this.#chunk])
   }
 
   /** Calls `visit` once, with the columns of a range of rows. */

@@ -20,6 +20,8 @@ interface Shape extends Pattern {
   readonly terms: readonly Term[]
   readonly values: readonly { store: Store; suffix: string }[]
   readonly clauses: readonly Clause[]
+  /** The entry of `some` that comes from its system's group. */
+  readonly only: readonly Store[] | undefined
 }
 
 /** Handles a run of rows. If it throws partway, it first tells `failedAt` the row. */
@@ -46,6 +48,9 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
   /** With `where`: the bindings for its values, and the version of the tables that they are right for. */
   #narrowed: readonly Binding[] = []
   #narrowedAt = -1
+  /** The latest callback, and its site. */
+  #visitor: Visitor | undefined
+  #site: Site | undefined
 
   /** @internal */
   constructor(matchers: Matchers, shape: Shape) {
@@ -123,6 +128,11 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
     return this.#derive({ includeDisabled: true })
   }
 
+  /** Sees all entities, even if it was made in a group that has `only`. */
+  unrestricted(): Query<Terms> {
+    return this.#derive({ some: this.#shape.some.filter((stores) => stores !== this.#shape.only) })
+  }
+
   #hasValues(table: Table): boolean {
     return this.#shape.values.every(({ store, suffix }) => store.values?.get(suffix)?.tables.has(table))
   }
@@ -142,6 +152,12 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
       this.#narrowedAt = version
     }
     return this.#narrowed
+  }
+
+  #siteOf(visit: Visitor): Site {
+    if (visit !== this.#visitor) this.#site = siteOf(visit, this.terms.length)
+    this.#visitor = visit
+    return this.#site as Site
   }
 
   #findNews(filter: ChangeFilter) {
@@ -190,7 +206,7 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
     checkFunction('query.each()', callback)
     const visit = callback as Visitor
     if (this.#filter) {
-      const site = siteOf(visit, this.terms.length)
+      const site = this.#siteOf(visit)
       this.#eachNews(this.#filter, (binding, start, end, failedAt) =>
         binding.eachRow(visit, site, start, end, failedAt),
       )
@@ -206,7 +222,7 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
         const { count } = bindings[i].table
         if (!count) continue
         rows += count
-        if (rows > FEW_ROWS) site ??= siteOf(visit, this.terms.length)
+        if (rows > FEW_ROWS) site ??= this.#siteOf(visit)
         bindings[i].eachRow(visit, site, 0, count)
       }
     } finally {
@@ -226,9 +242,17 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
     }
     const bindings = this.#bindings()
     const storage = this.#storage
+    let site: Site | undefined
+    let rows = 0
     storage.locks++
     try {
-      for (let i = 0; i < bindings.length; i++) if (bindings[i].table.count) bindings[i].visitTable(callback as Visitor)
+      for (let i = 0; i < bindings.length; i++) {
+        const { count } = bindings[i].table
+        if (!count) continue
+        rows += count
+        if (rows > FEW_ROWS) site ??= this.#siteOf(callback as Visitor)
+        bindings[i].visitTable(callback as Visitor, site)
+      }
     } finally {
       storage.locks--
     }
@@ -319,10 +343,13 @@ export function createQuery<Terms extends readonly QueryTerm[]>(
   storage.checkOpen(call)
   const all = given.map((term) => termOf(term, call))
   const terms = all.filter((term) => term.optional || term.type.kind !== 'tag')
+  const only = storage.owner.only && [storage.storeOf(storage.owner.only, call)]
+  const some = all.filter((term) => !term.optional).map(({ type }) => [storage.storeOf(type, call)])
   return new Query(matchers, {
     terms,
     parameters: terms.map(({ type, mutable }) => ({ store: storage.storeOf(type, call), mutable })),
-    some: all.filter((term) => !term.optional).map(({ type }) => [storage.storeOf(type, call)]),
+    some: only ? [...some, only] : some,
+    only,
     none: [],
     includeDisabled: false,
     values: [],

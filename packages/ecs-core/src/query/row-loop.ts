@@ -43,6 +43,8 @@ export interface Site {
   readonly loop: RowLoop
   /** How many more shapes of cursor it can meet before V8 gives up on telling them apart. */
   spareShapes: number
+  /** How many more tables may get a call of their own from `eachChunk`. Each is a copy of the callback's code. */
+  spareCalls: number
 }
 
 const sites: Map<string, Site>[] = []
@@ -67,7 +69,11 @@ export function siteOf(visit: Visitor, arity: number): Site {
     const loop = generate<RowLoop>(
       `return(f,s,a,e,i,n)=>{const[${names(arity)}]=a;for(;i<n;i++){s.i=i;f(${names(arity)}e[i])}}`,
     )
-    site = { loop: loop ?? sharedLoop, spareShapes: loop && !passesCursorsOn(source, arity) ? 3 : 0 }
+    site = {
+      loop: loop ?? sharedLoop,
+      spareShapes: loop && !passesCursorsOn(source, arity) ? 3 : 0,
+      spareCalls: loop ? 64 : 0,
+    }
     sites[arity].set(source, site)
   }
   return site
@@ -80,4 +86,21 @@ export function fixedLoop(site: Site, position: Position, args: unknown[]): RowL
   const call = `s.i=i;f(${names(args.length)}e[i])`
   const constants = { s: position, e: position.table.entities, ...numbered('a', args) }
   return generate<RowLoop>(`return(f,S,A,E,I,n)=>{for(let i=0;i<n;i++){${call}}}`, constants) as RowLoop
+}
+
+/** Calls an `eachChunk` callback for one table. It first counts down from `spin`. */
+export type ChunkCall = (visit: Visitor, spin: number) => void
+
+const calls = new FinalizationRegistry<Site>((site) => site.spareCalls++)
+
+/**
+ * A call in which the arguments are constants. Once V8 has optimised it with the callback inlined, the callback's
+ * loop sees constant columns. V8 optimises by work done, so a function this short needs to spin to be noticed.
+ */
+export function fixedCall(site: Site, args: unknown[]): ChunkCall {
+  const source = `return(f,n)=>{while(n>0)n--;f(${names(args.length)})}`
+  const call = generate<ChunkCall>(source, numbered('a', args)) as ChunkCall
+  site.spareCalls--
+  calls.register(call, site)
+  return call
 }

@@ -1,3 +1,4 @@
+import { type Tag, typeOf } from '../schema/definition.ts'
 import { checkName, checkOptions, refuse, show } from '../schema/error.ts'
 
 /** Where a system or group runs among the others. Ties keep the order in which they were added. */
@@ -30,6 +31,8 @@ export interface Group {
   readonly name: string
   /** The group that it runs in. The five groups of a frame have none. */
   readonly parent: Group | undefined
+  /** The tag that its systems' queries are held to, if it or a group around it has one. */
+  readonly only: Tag | undefined
   /** @internal */
   readonly options: Omit<GroupOptions, 'name'>
 }
@@ -44,10 +47,12 @@ export interface GroupOptions extends Ordering {
   fixedDt?: number
   /** Runs it only when `world.runGroup` is called. */
   manual?: boolean
+  /** Holds every query that its systems make to entities with this tag. `query.unrestricted()` lifts that. */
+  only?: Tag
 }
 
 function root(name: string, previous?: Group): Group {
-  return { kind: 'group', name, parent: undefined, options: { after: previous && [previous] } }
+  return { kind: 'group', name, parent: undefined, only: undefined, options: { after: previous && [previous] } }
 }
 
 /** Runs first in each frame. */
@@ -90,11 +95,12 @@ export function checkOrdering(kind: string, options: Ordering & { name: string }
 
 /** Defines a group inside another, at any rate. It joins a world along with its first system. */
 export function group(options: GroupOptions): Group {
-  const call = checkOrdering('group', options, 'parent fixedDt manual')
+  const call = checkOrdering('group', options, 'parent fixedDt manual only')
   const { name, parent = Simulation, fixedDt } = options
   checkKind(call, 'parent', parent, 'group')
   if (fixedDt !== undefined) checkPeriod(call, 'fixedDt', fixedDt)
-  return { kind: 'group', name, parent, options: { ...options } }
+  if (options.only !== undefined) typeOf(options.only, ['tag'], `${call} with only`)
+  return { kind: 'group', name, parent, only: options.only ?? parent.only, options: { ...options } }
 }
 
 /** A system or group, and the groups around it, outermost first. */

@@ -62,6 +62,7 @@ export class SystemRun extends Owner implements RunningSystem {
   constructor(readonly system: System) {
     super(system.name, pathOf(system)[0] !== Presentation)
     this.behaviour = system.options as Behaviour
+    this.only = system.group.only
     const groups = pathOf(system.group) as Group[]
     this.fixed = groups.some((group) => group === FixedStep || group.options.fixedDt || group.options.manual)
   }
@@ -268,15 +269,16 @@ export class Schedule {
     }
   }
 
-  runGroup(group: Group, dt: number | undefined): void {
+  runGroup(group: Group, dt: number | undefined, time: Time | undefined): void {
     const call = 'world.runGroup()'
     checkKind(call, 'the first argument', group, 'group')
     if (dt !== undefined) checkDt(call, dt)
+    if (time !== undefined && typeof time?.tick !== 'number') refuse(call, 'time', '{ elapsed, tick, alpha }', time)
     this.#storage.checkUnlocked(call)
     const run = this.#groupRun(group)
     if (run.running) fail('REENTRANT', `${call}: group "${group.name}" is running already. Call it from another group.`)
-    if (run.fixed) run.fixed.clock.tick++
-    this.#runOnce(run, dt ?? run.fixed?.dt ?? this.fixedDt, run.fixed?.time ?? this.#current ?? this.time)
+    if (run.fixed && !time) run.fixed.clock.tick++
+    this.#runOnce(run, dt ?? run.fixed?.dt ?? this.fixedDt, time ?? run.fixed?.time ?? this.#current ?? this.time)
   }
 
   /** Lets `dt` seconds pass for a group. */

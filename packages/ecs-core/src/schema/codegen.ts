@@ -31,5 +31,5 @@ export function numbered(prefix: string, values: readonly unknown[]): Record<str
   return Object.fromEntries(values.map((value, index) => [prefix + index, value]))
 }
 
-/** How often a copy or a spawn runs through its plain twin before it is worth compiling. */
-export const WARM_UP = 8
+/** How often a change runs through its plain twin before it is worth compiling. */
+export const WARM_UP = 256

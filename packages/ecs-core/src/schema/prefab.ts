@@ -1,3 +1,4 @@
+import { Off } from './built-ins.ts'
 import { ATTACHABLE, type ComponentType, infoOf, type Part } from './definition.ts'
 import { fail } from './error.ts'
 
@@ -46,5 +47,14 @@ export function children(...each: Spawnable[]): Prefab {
   return create(
     [],
     each.map((child) => prefab(child)),
+  )
+}
+
+/** Like `prefab`, but the entity and these children start switched off. `world.enable` switches them on. */
+export function disabled(...parts: Spawnable[]): Prefab {
+  const whole = prefab(...parts, Off)
+  return create(
+    whole.parts,
+    whole.children.map((child) => disabled(child)),
   )
 }

@@ -22,11 +22,10 @@ function empty(storage: Storage, table: Table): void {
 }
 
 /** Moves all rows along an edge, and gives the first of their new rows. */
-function moveRows(storage: Storage, from: Table, { to, copy }: Edge): number {
+function moveRows(storage: Storage, from: Table, { to, pairs }: Edge): number {
   const { count } = from
   storage.tables.grow(to, count)
   const start = to.count
-  const pairs = [...(copy?.pairs ?? []), from.width, to.width]
   for (let i = 0; i < pairs.length; i += 2) copyRows(from.columns[pairs[i]], 0, to.columns[pairs[i + 1]], start, count)
   const { tables, rows } = storage.slots
   const { entities } = from
@@ -97,8 +96,7 @@ export function destroyAll(storage: Storage, selection: Selection, call: string)
     return
   }
   for (const table of selection.tables.toReversed()) {
-    const { entities } = table
-    for (let row = table.count - 1; row >= 0; row--) slots.release(entities[row] & 0xffffff)
+    slots.releaseMany(table.entities, table.count)
     empty(storage, table)
   }
 }

@@ -18,21 +18,34 @@ export function parentAt(storage: Storage, slot: number): Entity {
   return offset < 0 ? NO_ENTITY : (table.columns[offset][storage.slots.rows[slot]] as Entity)
 }
 
-/** A view of the children of the entity in a living slot, good until the next change of hierarchy. */
-export function childrenAt(storage: Storage, slot: number): Float64Array {
+/** Where the children of the entity in a living slot lie in their pool. It is overwritten by the next call. */
+const span = { start: 0, end: 0 }
+
+/** The column that holds the children of the entity in a living slot. It leaves their place in `span`. */
+function findChildren(storage: Storage, slot: number): Float64Array {
   const table = storage.tableAt(slot)
   const offset = storage.offsetIn(table, Children)
-  if (offset < 0) return NONE
   const row = storage.slots.rows[slot]
-  const start = table.columns[offset][row] as number
-  const pool = (storage.stores[Children.info.id] as Store).pool as Pool
-  return (pool.columns[0] as Float64Array).subarray(start, start + (table.columns[offset + 1][row] as number))
+  span.start = offset < 0 ? 0 : (table.columns[offset][row] as number)
+  span.end = offset < 0 ? 0 : span.start + (table.columns[offset + 1][row] as number)
+  return offset < 0 ? NONE : (((storage.stores[Children.info.id] as Store).pool as Pool).columns[0] as Float64Array)
+}
+
+/** The children of the entity in a living slot, in a new array. */
+export function childrenOf(storage: Storage, slot: number): Entity[] {
+  const column = findChildren(storage, slot)
+  const children: Entity[] = []
+  for (let at = span.start; at < span.end; at++) children.push(column[at] as Entity)
+  return children
 }
 
 /** The slots of an entity and all below it, parents first. */
 export function subtree(storage: Storage, root: number): number[] {
   const slots = [root]
-  for (const slot of slots) for (const child of childrenAt(storage, slot)) slots.push(child & 0xffffff)
+  for (let i = 0; i < slots.length; i++) {
+    const column = findChildren(storage, slots[i])
+    for (let at = span.start; at < span.end; at++) slots.push(column[at] & 0xffffff)
+  }
   return slots
 }
 
@@ -46,7 +59,7 @@ export function checkNotChildren(store: Store, call: string): void {
 export function checkParent(storage: Storage, child: Entity, parent: Entity, call: string): void {
   storage.living(parent, `${call} with a Parent`)
   storage.storeOf(Children, call)
-  if (!child || (child !== parent && !childrenAt(storage, child & 0xffffff).length)) return
+  if (!child || (child !== parent && findChildren(storage, child & 0xffffff) === NONE)) return
   for (let above = parent; above; above = parentAt(storage, above & 0xffffff)) {
     if (above !== child) continue
     fail(
@@ -84,16 +97,17 @@ export function unlink(storage: Storage, child: Entity): void {
   const store = storage.stores[Children.info.id] as Store
   const table = storage.tableAt(slot)
   const row = storage.slots.rows[slot]
-  const list = childrenAt(storage, slot)
-  if (list.length === 1) {
+  const column = findChildren(storage, slot)
+  const { start, end } = span
+  if (end - start === 1) {
     noteRemoved(storage, store, table, row)
     moveRow(storage, slot, table, storage.tables.toggle(table, store))
     return
   }
-  if (list[list.length - 1] !== child) {
-    const index = list.indexOf(child)
-    list.copyWithin(index, index + 1)
+  if (column[end - 1] !== child) {
+    const at = column.indexOf(child, start)
+    column.copyWithin(at, at + 1, end)
   }
-  table.columns[table.offsetOf(store) + 1][row] = list.length - 1
+  table.columns[table.offsetOf(store) + 1][row] = end - start - 1
   noteChanged(store, slot, undefined)
 }

@@ -1,3 +1,5 @@
+import type { Tag } from '../schema/definition.ts'
+
 /** How far a reader or a change filter has got. Snapshots and saves keep it, as plain numbers. */
 export interface Bookmark {
   save(): number[] | undefined
@@ -14,6 +16,8 @@ export class Owner {
   ready = false
   /** Whether it runs at a fixed rate. */
   fixed = false
+  /** The tag that the queries it makes are held to. */
+  only: Tag | undefined = undefined
   readonly #counts = new Map<string, number>()
   readonly #made = new Map<string, unknown>()
 

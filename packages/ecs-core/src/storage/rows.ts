@@ -1,36 +1,52 @@
 // The steps that all structural changes are made of. They check nothing.
 
+import { put } from '../schema/column.ts'
 import type { Entity } from '../schema/entity.ts'
+import { compileDestroy, compileMove } from './row-source.ts'
 import type { Storage } from './storage.ts'
 import type { Edge, Store, Table } from './table.ts'
 
 /** Takes a row out of its table by moving the last row into its place. */
-export function removeRow(storage: Storage, table: Table, row: number): void {
+function removeRow(storage: Storage, table: Table, row: number): void {
   const last = table.count - 1
   if (row !== last) {
-    const { entities, columns } = table
-    const moved = entities[last]
-    entities[row] = moved
-    storage.slots.rows[moved & 0xffffff] = row
-    table.copy?.run(columns, last, columns, row)
+    storage.slots.rows[table.entities[last] & 0xffffff] = row
+    for (const column of table.columns) put(column, row, column[last])
   }
-  if (table.references.length) table.truncate(last)
-  else table.count = last
+  table.truncate(last)
   if (last === 0 && table.hasShared) storage.tables.emptied.add(table)
+}
+
+/** Takes an entity out of its table, and frees its slot. */
+export function destroyRow(storage: Storage, slot: number, table: Table): void {
+  const { run } = table.destroy
+  if (run !== undefined) run(slot)
+  else destroyRowPlainly(storage, slot, table)
+}
+
+function destroyRowPlainly(storage: Storage, slot: number, table: Table): void {
+  removeRow(storage, table, storage.slots.rows[slot])
+  storage.slots.release(slot)
+  if (table.destroy.isDue()) compileDestroy(storage, table)
 }
 
 /** Moves an entity along an edge, and gives its new row. Columns that it gains hold rubbish. */
 export function moveRow(storage: Storage, slot: number, from: Table, edge: Edge): number {
+  const { run } = edge.move
+  return run !== undefined && edge.to.count < edge.to.capacity ? run(slot) : moveRowPlainly(storage, slot, from, edge)
+}
+
+function moveRowPlainly(storage: Storage, slot: number, from: Table, edge: Edge): number {
   const { slots } = storage
-  const { to } = edge
-  if (to.count === to.capacity) storage.tables.grow(to, 1)
+  const { to, pairs } = edge
+  storage.tables.grow(to, 1)
   const fromRow = slots.rows[slot]
   const row = to.count++
-  to.entities[row] = from.entities[fromRow]
-  edge.copy?.run(from.columns, fromRow, to.columns, row)
+  for (let i = 0; i < pairs.length; i += 2) put(to.columns[pairs[i + 1]], row, from.columns[pairs[i]][fromRow])
   removeRow(storage, from, fromRow)
   slots.tables[slot] = to.id
   slots.rows[slot] = row
+  if (edge.move.isDue()) compileMove(storage, from, edge)
   return row
 }
 

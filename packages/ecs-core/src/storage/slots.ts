@@ -12,13 +12,15 @@
 import { resized } from '../schema/column.ts'
 import { type Entity, SLOTS } from '../schema/entity.ts'
 import { fail } from '../schema/error.ts'
+import { dropShortcuts, type Shortcut } from './shortcut.ts'
 
 /** In `tables`: the slot holds no entity. */
 export const FREE = -1
 /** In `tables`: `commands.spawn` has promised this slot's handle. */
 export const RESERVED = -2
 
-const LAST_GENERATION = 2 ** 53 - SLOTS
+/** A slot whose handle has reached this is retired when it is freed. */
+export const LAST_GENERATION = 2 ** 53 - SLOTS
 
 /** The handle allocator and the index from handles to rows. */
 export class Slots {
@@ -31,6 +33,7 @@ export class Slots {
   free = 0
   /** How many slots are in the free list. */
   freeCount = 0
+  readonly shortcuts = new Set<Shortcut<unknown>>()
 
   /** The slot of a living entity, and 0 for anything else. */
   find(entity: Entity): number {
@@ -47,13 +50,17 @@ export class Slots {
   /** Makes sure that `count` slots can be taken. */
   prepare(count: number, call: string): void {
     const needed = this.top + count - this.freeCount
-    if (needed <= this.handles.length) return
+    if (needed > this.handles.length) this.#grow(needed, call)
+  }
+
+  #grow(needed: number, call: string): void {
     if (needed > SLOTS) fail('LIMIT', `${call}: a world holds ${SLOTS - 1} entities at most. Destroy some first.`)
     this.resize(Math.min(SLOTS, Math.max(needed, this.handles.length * 2)))
   }
 
   /** Gives the arrays another length, which is at least `top`. */
   resize(length: number): void {
+    dropShortcuts(this)
     this.handles = resized(this.handles, length, this.top)
     this.tables = resized(this.tables, length, this.top)
     this.rows = resized(this.rows, length, this.top)
@@ -80,6 +87,47 @@ export class Slots {
     entities[row] = handle
     this.tables[slot] = table
     this.rows[slot] = row
+  }
+
+  /** Takes prepared slots for a range of a table's rows, writes their handles there, and gives those. */
+  settleMany(table: number, start: number, count: number, entities: Float64Array): number[] {
+    const { handles, tables, rows } = this
+    const made: number[] = new Array(count)
+    const reused = Math.min(count, this.freeCount)
+    let { free, top } = this
+    for (let i = 0; i < count; i++) {
+      const slot = i < reused ? free : top++
+      const handle = i < reused ? -1 - handles[slot] : slot
+      if (i < reused) free = rows[slot]
+      handles[slot] = entities[start + i] = made[i] = handle
+      tables[slot] = table
+      rows[slot] = start + i
+    }
+    this.free = free
+    this.top = top
+    this.freeCount -= reused
+    return made
+  }
+
+  /** Frees the slots of a table's first `count` rows, last first. */
+  releaseMany(entities: Float64Array, count: number): void {
+    const { handles, tables, rows } = this
+    let { free } = this
+    let freed = 0
+    for (let row = count - 1; row >= 0; row--) {
+      const handle = entities[row]
+      const slot = handle & 0xffffff
+      if (handle >= LAST_GENERATION) this.release(slot)
+      else {
+        handles[slot] = -1 - SLOTS - handle
+        tables[slot] = FREE
+        rows[slot] = free
+        free = slot
+        freed++
+      }
+    }
+    this.free = free
+    this.freeCount += freed
   }
 
   /** Frees a living or reserved slot. One that has run out of generations is never used again. */

@@ -3,20 +3,20 @@
 // Plans are cached in a tree with one level for each argument.
 
 import { Children, Parent } from '../schema/built-ins.ts'
-import { generate, numbered, WARM_UP } from '../schema/codegen.ts'
-import type { Column } from '../schema/column.ts'
+import { numbered } from '../schema/codegen.ts'
 import { ATTACHABLE, infoOf, type Part, partOf } from '../schema/definition.ts'
 import { type Entity, NO_ENTITY } from '../schema/entity.ts'
 import { refuse } from '../schema/error.ts'
 import { type Cells, overlay } from '../schema/layout.ts'
 import { isPrefab, type Prefab, type Spawnable } from '../schema/prefab.ts'
 import { checkNotChildren, checkParent, link } from './hierarchy.ts'
+import { compileSpawn } from './row-source.ts'
 import { noteAdded } from './rows.ts'
+import { Shortcut } from './shortcut.ts'
 import type { Storage } from './storage.ts'
 import type { Store, Table } from './table.ts'
 
 type Parts = readonly Spawnable[]
-type Fill = (columns: Column[], row: number, parts: Parts) => void
 
 /** Where one component's values come from: the cells of a prefab, or the argument at an index. Later wins. */
 type Sources = (Cells | number)[]
@@ -30,8 +30,7 @@ export class Plan {
   hasParent = false
   /** Undefined until the first spawn, and while the table depends on shared values. */
   table: Table | undefined = undefined
-  fill: Fill | undefined = undefined
-  uses = 0
+  readonly shortcut = new Shortcut<(parts: Parts, slot: number) => number>()
 
   constructor(spawner: Spawner, parts: Parts, call: string) {
     const enter = (part: Part, source: Cells | number | undefined) => {
@@ -81,10 +80,10 @@ export class Plan {
         if (cells) store.layout.write(table.columns, offset, row, cells)
       }
     }
-    if (++this.uses === WARM_UP) this.fill = this.#compile(table)
   }
 
-  #compile(table: Table): Fill | undefined {
+  /** Makes the shortcut, which takes a slot and does what `write` does. */
+  compile(storage: Storage, table: Table): void {
     const constants: unknown[] = []
     let body = ''
     for (const store of table.stores) {
@@ -96,10 +95,10 @@ export class Plan {
           if (typeof source === 'number') value = `v${source}!==undefined&&(t=v${source}[${k}])!==undefined?t:${value}`
           else if (source[k] !== undefined) value = `k${constants.push(source[k]) - 1}`
         }
-        body += `c[${table.offsetOf(store) + k}][r]=${value};`
+        body += `a${table.offsetOf(store) + k}[r]=${value};`
       }
     }
-    return generate(`return(c,r,p)=>{let t;${body}}`, numbered('k', constants))
+    compileSpawn(this.shortcut, storage, table, `let t;${body}`, numbered('k', constants))
   }
 }
 
@@ -146,22 +145,15 @@ export class Spawner {
   /** Spawns one entity with its children, and gives its slot. `reserved` is the slot of a promised handle, or 0. */
   spawn(plan: Plan, parts: Parts, reserved: number, call: string): number {
     const { storage } = this
-    const { slots } = storage
-    storage.checkUnlocked(call)
-    const { table, fill } = plan
-    if (table === undefined || table.hooked.length !== 0 || plan.size !== 1 || table.count === table.capacity) {
-      return this.#spawnSlowly(plan, parts, reserved, call)
-    }
-    if (!reserved && !slots.free) slots.prepare(1, call)
-    const slot = reserved || slots.take()
-    const row = table.count++
-    slots.settle(slot, table.id, row, table.entities)
-    if (fill === undefined) plan.write(table, row, parts)
-    else fill(table.columns, row, parts)
-    return slot
+    const { run } = plan.shortcut
+    const table = plan.table as Table
+    const plain = run !== undefined && plan.size === 1 && !table.hooked.length && table.count < table.capacity
+    if (plain && !storage.locks && (reserved || storage.slots.free)) return run(parts, reserved)
+    return this.#spawnSlowly(plan, parts, reserved, call)
   }
 
   #spawnSlowly(plan: Plan, parts: Parts, reserved: number, call: string): number {
+    this.storage.checkUnlocked(call)
     this.#checkParent(plan, parts, call)
     this.storage.slots.prepare(plan.size - (reserved ? 1 : 0), call)
     this.#checkGuards(plan, parts, call)
@@ -179,21 +171,15 @@ export class Spawner {
     slots.prepare(count * plan.size, call)
     if (!count) return []
     const table = this.#tableOf(plan, parts)
-    // Starting from a fraction makes V8 store plain doubles from the first handle on.
-    const handles: number[] = new Array(count).fill(0.5)
     // An entity with children moves on to another table as soon as it has one.
     if (plan.size === 1) storage.tables.grow(table, count)
     if (plan.size > 1 || table.hooked.some((store) => store.special && !store.values)) {
-      for (let i = 0; i < count; i++) handles[i] = slots.handles[this.#place(plan, parts, 0)]
-      return handles as Entity[]
+      return Array.from({ length: count }, () => slots.handles[this.#place(plan, parts, 0)] as Entity)
     }
     const { count: start, columns, entities, id } = table
     plan.write(table, start, parts)
     for (let k = 0; k < table.width; k++) (columns[k] as unknown[]).fill(columns[k][start], start + 1, start + count)
-    for (let i = 0; i < count; i++) {
-      slots.settle(slots.take(), id, start + i, entities)
-      handles[i] = entities[start + i]
-    }
+    const handles = slots.settleMany(id, start, count, entities)
     table.count += count
     if (table.hooked.length) {
       for (const entity of handles) for (const store of table.hooked) noteAdded(storage, store, entity as Entity)
@@ -208,7 +194,7 @@ export class Spawner {
   }
 
   #checkGuards(plan: Plan, parts: Parts, call: string): void {
-    for (const store of plan.sources.keys()) {
+    for (const store of plan.table?.dropped === false ? plan.table.hooked : plan.sources.keys()) {
       for (const guard of store.guards) guard(NO_ENTITY, plan.cellsOf(store, parts), call)
     }
     for (const child of plan.children) this.#checkGuards(child.plan, [child.prefab, Parent], call)
@@ -233,10 +219,13 @@ export class Spawner {
     const table = this.#tableOf(plan, parts)
     storage.tables.grow(table, 1)
     const slot = reserved || slots.take()
-    const row = table.count++
-    slots.settle(slot, table.id, row, table.entities)
-    if (plan.fill) plan.fill(table.columns, row, parts)
-    else plan.write(table, row, parts)
+    const row = table.count
+    if (plan.shortcut.run) plan.shortcut.run(parts, slot)
+    else {
+      slots.settle(slot, table.id, table.count++, table.entities)
+      plan.write(table, row, parts)
+      if (plan.table && plan.shortcut.isDue()) plan.compile(storage, table)
+    }
     const entity = slots.handles[slot] as Entity
     for (const store of table.hooked) {
       store.pool?.assign(table.columns, table.offsetOf(store), row, plan.cellsOf(store, parts) as Cells[])

@@ -4,7 +4,7 @@ import { Off, Parent } from '../schema/built-ins.ts'
 import type { Entity } from '../schema/entity.ts'
 import { type Cells, overlay } from '../schema/layout.ts'
 import { checkNotChildren, checkParent, link, parentAt, subtree, unlink } from './hierarchy.ts'
-import { moveRow, noteAdded, noteChanged, noteRemoved, removeRow } from './rows.ts'
+import { destroyRow, moveRow, noteAdded, noteChanged, noteRemoved } from './rows.ts'
 import { checkHandle, type Storage } from './storage.ts'
 import type { Store } from './table.ts'
 
@@ -132,10 +132,7 @@ export function destroy(storage: Storage, entity: Entity, call: string): boolean
   storage.checkUnlocked(call, entity)
   const table = storage.tableAt(slot)
   if (table.hooked.length) destroyHooked(storage, entity)
-  else {
-    removeRow(storage, table, slots.rows[slot])
-    slots.release(slot)
-  }
+  else destroyRow(storage, slot, table)
   return true
 }
 
@@ -145,8 +142,7 @@ function destroyHooked(storage: Storage, entity: Entity): void {
     const table = storage.tableAt(slot)
     const row = storage.slots.rows[slot]
     for (const store of table.hooked) noteRemoved(storage, store, table, row)
-    removeRow(storage, table, row)
-    storage.slots.release(slot)
+    destroyRow(storage, slot, table)
   }
 }
 
@@ -165,12 +161,7 @@ export function setEnabled(
     const table = storage.tableAt(slot)
     if (off.tables.has(table) !== on) continue
     storage.checkUnlocked(call, entity)
-    moveRow(
-      storage,
-      slot,
-      table,
-      storage.tables.edge(table, (mark) => mark !== off, ...(on ? [] : [off])),
-    )
+    moveRow(storage, slot, table, store ? storage.tables.flip(table, store) : storage.tables.toggle(table, off.store))
     // Change filters passed over it while it was off, so they may have missed something.
     if (on) for (const shown of store ? [store] : table.hooked) noteChanged(shown, slot, undefined)
   }

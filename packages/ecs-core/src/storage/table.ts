@@ -10,7 +10,7 @@ import { refuse } from '../schema/error.ts'
 import { type Cells, type Fields, Layout } from '../schema/layout.ts'
 import type { Channel } from './channel.ts'
 import { BLOCK, Pool } from './pool.ts'
-import { RowCopy } from './row-copy.ts'
+import { dropShortcuts, Shortcut } from './shortcut.ts'
 import type { Tracker } from './tracker.ts'
 
 /** Provides the memory of tables, such as from a `WebAssembly.Memory`. */
@@ -32,10 +32,12 @@ export interface Mark {
   readonly value?: Readonly<Fields>
 }
 
-/** A cached move from one table to another. `copy` is undefined if they have no column in common. */
+/** A cached move from one table to another. */
 export interface Edge {
   readonly to: Table
-  readonly copy: RowCopy | undefined
+  /** For each column that the two have in common, `entities` included: its place in the one, then in `to`. */
+  readonly pairs: readonly number[]
+  readonly move: Shortcut<(slot: number) => number>
 }
 
 /** An `onAdd` or `onRemove` callback. */
@@ -141,9 +143,11 @@ export class Table {
   hooked: readonly Store[] = []
   /** By store id: the move that adds that component if it is absent, or removes it if it is present. */
   toggles: (Edge | undefined)[] = []
+  /** By store id: the move that switches that component off, or on. */
+  switches: (Edge | undefined)[] = []
   edges: WeakMap<Table, Edge> | undefined = undefined
-  /** Copies a row within the table. */
-  readonly copy: RowCopy | undefined
+  readonly destroy = new Shortcut<(slot: number) => void>()
+  readonly shortcuts = new Set<Shortcut<unknown>>()
   /** The places of the plain arrays among the columns. */
   readonly references: number[] = []
   readonly hasShared: boolean
@@ -168,7 +172,6 @@ export class Table {
       }
     }
     this.width = width
-    this.copy = this.copyTo(this)
     this.findHooks()
   }
 
@@ -192,14 +195,20 @@ export class Table {
     this.hooked = this.stores.filter((store) => store.hooked)
   }
 
-  /** What copies the columns that `to` has too. */
-  copyTo(to: Table): RowCopy | undefined {
-    const pairs: number[] = []
+  /** A new edge to another table. */
+  edgeTo(to: Table): Edge {
+    const pairs = [this.width, to.width]
     for (const store of this.stores) {
       if (to.offsetOf(store) < 0) continue
       for (let k = 0; k < store.layout.fields.length; k++) pairs.push(this.offsetOf(store) + k, to.offsetOf(store) + k)
     }
-    return pairs.length ? new RowCopy(pairs) : undefined
+    return { to, pairs, move: new Shortcut() }
+  }
+
+  /** Tells all who hold its columns that they are being replaced. */
+  outdate(): void {
+    this.version++
+    dropShortcuts(this)
   }
 
   /** Moves the rows into columns of another capacity, which may come from another allocator. */
@@ -207,7 +216,7 @@ export class Table {
     const types = [...this.stores.flatMap((store) => store.layout.fields.map((field) => field.Type)), Float64Array]
     // If an allocation fails midway, every column must still have room for `this.capacity` rows.
     this.capacity = Math.min(this.capacity, capacity)
-    this.version++
+    this.outdate()
     for (const [k, Type] of types.entries()) {
       const column = capacity ? (Type && to ? to.allocate(Type, capacity) : createColumn(Type, capacity)) : NO_ROWS
       if (Type && capacity && !(column instanceof Type && column.length >= capacity)) {

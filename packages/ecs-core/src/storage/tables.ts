@@ -81,7 +81,7 @@ export class Tables {
     from.edges ??= new WeakMap()
     let edge = from.edges.get(to)
     if (!edge) {
-      edge = { to, copy: from.copyTo(to) }
+      edge = from.edgeTo(to)
       from.edges.set(to, edge)
     }
     return edge
@@ -97,6 +97,15 @@ export class Tables {
     const more = from.offsetOf(store) < 0 ? [store.has] : []
     const edge = this.edge(from, (mark) => mark.store !== store, ...more)
     from.toggles[store.id] = edge
+    return edge
+  }
+
+  /** The move that switches a component of `from` off if it is on, or else on. */
+  flip(from: Table, store: Store): Edge {
+    const known = from.switches[store.id]
+    if (known && !known.to.dropped) return known
+    const edge = this.edge(from, (mark) => mark !== store.off, ...(from.shows(store) ? [store.off] : []))
+    from.switches[store.id] = edge
     return edge
   }
 
@@ -134,6 +143,7 @@ export class Tables {
       this.resize(table, 0)
       table.dropped = true
       table.toggles = []
+      table.switches = []
       table.edges = undefined
       this.#byKey.delete(table.key)
       this.#freeIds.push(table.id)
@@ -180,7 +190,7 @@ export class Tables {
       const { columns } = table
       for (const [k, column] of columns.entries()) if (!Array.isArray(column)) columns[k] = replace(column)
       if (table.capacity) table.entities = columns[table.width] as Float64Array
-      table.version++
+      table.outdate()
     }
   }
 }

@@ -8,14 +8,18 @@ import { Interpolated, Transform } from './components.ts'
 
 /** Gives a function that copies each `Transform` into the entity's `Interpolated`. */
 export function poseKeeper(world: World): () => void {
-  const poses = world.query(mut(Interpolated), Transform).includeDisabled()
-  return () =>
+  const all = world.query(mut(Interpolated)).includeDisabled()
+  const poses = world.query(mut(Interpolated), Transform)
+  return () => {
+    // What is switched off may be moved meanwhile, and must not slide in from its old pose.
+    if (all.count > poses.count) all.eachChunk(({ ready }, { count }) => ready.fill(0, 0, count))
     poses.eachChunk((kept, now, { count }) => {
       kept.x.set(now.x.subarray(0, count))
       kept.y.set(now.y.subarray(0, count))
       kept.rotation.set(now.rotation.subarray(0, count))
       kept.ready.fill(1, 0, count)
     })
+  }
 }
 
 const listeners = new WeakMap<World, Set<(entity: Entity) => void>>()

@@ -4,7 +4,7 @@
 
 import { cos, sin } from '../math/trigonometry.ts'
 import type { Query } from '../query/query.ts'
-import { Parent } from '../schema/built-ins.ts'
+import { Off, Parent } from '../schema/built-ins.ts'
 import type { Column } from '../schema/column.ts'
 import { noteChanged } from '../storage/rows.ts'
 import type { Storage } from '../storage/storage.ts'
@@ -30,11 +30,12 @@ class Propagator {
     this.#transform = storage.storeOf(Transform, call)
     this.#local = storage.storeOf(LocalTransform, call)
     this.#parent = storage.storeOf(Parent, call)
-    this.#unplaced = world.query().with(LocalTransform).without(Transform).includeDisabled()
+    this.#unplaced = world.query().with(LocalTransform).without(Transform).includeDisabled().unrestricted()
   }
 
   #follows(table: Table): boolean {
-    return table.offsetOf(this.#transform) >= 0 && table.offsetOf(this.#parent) >= 0 && table.shows(this.#local)
+    const placed = table.offsetOf(this.#transform) >= 0 && table.offsetOf(this.#parent) >= 0
+    return placed && table.shows(this.#local) && this.#storage.offsetIn(table, Off) < 0
   }
 
   run(): void {
@@ -44,15 +45,16 @@ class Propagator {
     for (const table of this.#local.has.tables) {
       if (!table.count || !this.#follows(table)) continue
       const parents = table.columns[table.offsetOf(this.#parent)] as Float64Array
-      let known: Table | undefined
-      for (let row = 0; row < table.count; row++) {
+      for (let row = 0; row < table.count; ) {
         const parent = parents[row] & 0xffffff
         const above = storage.tableAt(parent)
-        if (above !== known) {
-          if (this.#follows(above)) this.#settle(parent)
-          else known = above
+        const nested = this.#follows(above)
+        let end = row
+        for (; end < table.count && storage.slots.tables[parents[end] & 0xffffff] === above.id; end++) {
+          if (nested) this.#settle(parents[end] & 0xffffff)
         }
-        this.#place(table, row, parent)
+        this.#place(table, row, end, above)
+        row = end
       }
     }
   }
@@ -77,34 +79,41 @@ class Propagator {
     }
     while (chain.length) {
       const slot = chain.pop() as number
-      this.#place(storage.tableAt(slot), storage.slots.rows[slot], this.#parentOf(slot))
+      const row = storage.slots.rows[slot]
+      this.#place(storage.tableAt(slot), row, row + 1, storage.tableAt(this.#parentOf(slot)))
     }
   }
 
-  #place(table: Table, row: number, parent: number): void {
-    const above = this.#storage.tableAt(parent)
+  /** Places a run of rows whose parents are all in the table `above`. */
+  #place(table: Table, start: number, end: number, above: Table): void {
+    const { rows } = this.#storage.slots
     const offset = above.offsetOf(this.#transform)
     const from = (offset < 0 ? IDENTITY : above.columns) as Float32Array[]
     const p = Math.max(offset, 0)
-    const at = offset < 0 ? 0 : this.#storage.slots.rows[parent]
     const columns = table.columns as Float32Array[]
+    const parents = table.columns[table.offsetOf(this.#parent)] as Float64Array
     const l = table.offsetOf(this.#local)
     const t = table.offsetOf(this.#transform)
-    const angle = from[p + 2][at]
-    const dx = columns[l][row] * from[p + 3][at]
-    const dy = columns[l + 1][row] * from[p + 4][at]
-    const c = cos(angle)
-    const s = sin(angle)
-    // In a mirror, a child turns the other way.
-    const turn = from[p + 3][at] * from[p + 4][at] < 0 ? -columns[l + 2][row] : columns[l + 2][row]
-    const changed =
-      write(columns[t], row, from[p][at] + dx * c - dy * s) |
-      write(columns[t + 1], row, from[p + 1][at] + dx * s + dy * c) |
-      write(columns[t + 2], row, angle + turn) |
-      write(columns[t + 3], row, from[p + 3][at] * columns[l + 3][row]) |
-      write(columns[t + 4], row, from[p + 4][at] * columns[l + 4][row])
-    // A child at rest must not wake change filters.
-    if (changed && this.#transform.hooked) noteChanged(this.#transform, table.entities[row] & 0xffffff, undefined)
+    for (let row = start; row < end; row++) {
+      const at = offset < 0 ? 0 : rows[parents[row] & 0xffffff]
+      const angle = from[p + 2][at]
+      const scaleX = from[p + 3][at]
+      const scaleY = from[p + 4][at]
+      const dx = columns[l][row] * scaleX
+      const dy = columns[l + 1][row] * scaleY
+      const c = angle === 0 ? 1 : cos(angle)
+      const s = sin(angle)
+      // In a mirror, a child turns the other way.
+      const turn = scaleX * scaleY < 0 ? -columns[l + 2][row] : columns[l + 2][row]
+      const changed =
+        write(columns[t], row, from[p][at] + dx * c - dy * s) |
+        write(columns[t + 1], row, from[p + 1][at] + dx * s + dy * c) |
+        write(columns[t + 2], row, angle + turn) |
+        write(columns[t + 3], row, scaleX * columns[l + 3][row]) |
+        write(columns[t + 4], row, scaleY * columns[l + 4][row])
+      // A child at rest must not wake change filters.
+      if (changed && this.#transform.hooked) noteChanged(this.#transform, table.entities[row] & 0xffffff, undefined)
+    }
   }
 }
 

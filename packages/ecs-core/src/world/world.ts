@@ -23,7 +23,7 @@ import type { Schema, Values } from '../schema/field.ts'
 import type { Spawnable } from '../schema/prefab.ts'
 import { BufferView, type DynamicBuffer } from '../storage/dynamic-buffer.ts'
 import { hashStorage } from '../storage/hash.ts'
-import { childrenAt } from '../storage/hierarchy.ts'
+import { childrenOf } from '../storage/hierarchy.ts'
 import { captureImage, checkAtRest, restoreImage } from '../storage/image.ts'
 import { type Lookup, lookupOf } from '../storage/lookup.ts'
 import { observe } from '../storage/notices.ts'
@@ -197,7 +197,7 @@ export class World {
 
   /** An entity's children, oldest first, in a new array. */
   children(entity: Entity): Entity[] {
-    return Array.from(childrenAt(this.storage, this.storage.living(entity, 'world.children()'))) as Entity[]
+    return childrenOf(this.storage, this.storage.living(entity, 'world.children()'))
   }
 
   /** The components that an entity has, by name. */
@@ -333,9 +333,12 @@ export class World {
     this.schedule.update(dt)
   }
 
-  /** Runs one group once, even from a system of another. `dt` defaults to the group's `fixedDt`, or the world's. */
-  runGroup(group: Group, dt?: number): void {
-    this.schedule.runGroup(group, dt)
+  /**
+   * Runs one group once, even from a system of another. `dt` defaults to the group's `fixedDt`, or the world's.
+   * A `time` is what its systems see in place of the usual one, as when a past step is run again; no clock moves.
+   */
+  runGroup(group: Group, dt?: number, time?: Time): void {
+    this.schedule.runGroup(group, dt, time)
   }
 
   /** Whether a group is in the middle of a pass, its playback of commands included. */

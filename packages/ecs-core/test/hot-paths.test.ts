@@ -1,0 +1,47 @@
+import { type Entity, mut, slotOf, World } from '@shoaljs/ecs-core'
+import { expect, test } from 'vitest'
+import { Position, Velocity } from './game.ts'
+
+test('a chunk callback that has run for long still sees growth, removals and new change filters', () => {
+  const world = new World()
+  const [first, second] = world.spawnMany(20_000, Position)
+  const query = world.query(mut(Position))
+  const stacks = new Set<number>()
+  let probing = false
+  const step = (passes: number) => {
+    for (let pass = 0; pass < passes; pass++) {
+      query.eachChunk(({ x }, { count }) => {
+        if (probing) stacks.add(+/eval at generate/.test(new Error().stack ?? ''))
+        for (let i = 0; i < count; i++) x[i] += 1
+      })
+    }
+  }
+  step(300)
+  probing = true
+  step(1)
+  probing = false
+  const generates = String(world.lookup(Position).x.get).includes('plain.get')
+  expect([...stacks]).toEqual([+generates])
+
+  world.destroy(second)
+  step(1)
+  const [late] = world.spawnMany(20_000, Position)
+  step(100)
+  const changed = world.query(Position).changed(Position)
+  changed.toArray()
+  step(1)
+  expect([world.get(first, Position).x, world.get(late, Position).x, changed.count]).toEqual([403, 101, 39_999])
+})
+
+test.each(['one by one', 'all at once'])('a slot that runs out of generations is retired when destroyed %s', (how) => {
+  const world = new World()
+  for (let i = 0; i < 1000; i++) world.destroy(world.spawn(Position, Velocity))
+  const { slots } = world.storage
+  const last = (2 ** 53 - 2 ** 24 + slots.free) as Entity
+  slots.handles[slots.free] = -1 - last
+  expect(world.spawn(Position, Velocity)).toBe(last)
+  if (how === 'one by one') world.destroy(last)
+  else world.query(Position).destroyAll()
+  expect(world.spawnMany(3, Position).map(slotOf)).toEqual([2, 3, 4])
+  expect(world.isAlive(last)).toBe(false)
+})
