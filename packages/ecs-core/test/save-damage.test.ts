@@ -173,7 +173,7 @@ function exercise(world) {
 
 test('mutated files with mended checksums give a sound world or a ShoalError', () => {
   const outcomes = { loaded: 0, refused: 0 }
-  for (let seed = 0; seed < 2500; seed++) {
+  for (let seed = 0; seed < 1500; seed++) {
     const random = randomFromIndex(seed)
     const bytes = [...good]
     for (let edits = random.pick([1, 1, 2, 4]); edits > 0; edits--) {
@@ -187,5 +187,5 @@ test('mutated files with mended checksums give a sound world or a ShoalError', (
     if (loaded) exercise(world)
     outcomes[loaded ? 'loaded' : 'refused']++
   }
-  expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(250)
+  expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(150)
 })

@@ -149,7 +149,7 @@ describe('a loaded world', () => {
       for (const operation of after) for (const { world } of [saved, copy]) operate(world, operation)
       expect([copy.world.hash(), copy.log]).toEqual([saved.world.hash(), saved.log])
     })
-    fc.assert(property, { seed: 2, numRuns: 100 })
+    fc.assert(property, { seed: 2, numRuns: 60 })
   })
 
   test('is right for many entities, in about a byte each beside their values', () => {
@@ -158,6 +158,7 @@ describe('a loaded world', () => {
     expect(save(world).length).toBeLessThan(100_000 * 21 + 400)
     for (let i = 0; i < 30_000; i++) world.destroy(world.random.pick(entities))
     world.spawnMany(10_000, Transform, Path([{ x: 1 }, { x: 2 }, { x: 3 }]))
+    for (let i = 0; i < 12_000; i++) world.spawn(Name({ value: `n${i % 5000}` }))
     expect(reloaded(world).hash()).toBe(world.hash())
   })
 

@@ -63,7 +63,7 @@ export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: Loa
 
   try {
     // What can still fail is memory, or a plug-in whose `restore` objects to data that its `check` let through.
-    transaction(storage, call, () => restoreImage(storage, image, call))
+    transaction(world, call, () => restoreImage(storage, image, call))
   } catch (error) {
     throw blame(error, 'LOAD_FAILED', `${call}: restoring the file's contents`)
   }

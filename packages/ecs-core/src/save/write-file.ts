@@ -20,6 +20,9 @@ import {
 } from './format.ts'
 import { writeData } from './object-data.ts'
 
+/** How many strings of a column are looked for again. Past this they are mostly unique, and the search is wasted. */
+const REMEMBERED = 4096
+
 /** The bytes of a file. `readFile` is its mirror. */
 export function writeFile(file: SaveFile): Uint8Array<ArrayBuffer> {
   const writer = new ByteWriter()
@@ -101,7 +104,7 @@ function writeColumn(writer: ByteWriter, { kind }: SavedField, column: Column, n
       writer.uint(earlier ?? 0)
       if (earlier) continue
       writer.text(text)
-      if (short) seen.set(text, seen.size + 1)
+      if (short && seen.size < REMEMBERED) seen.set(text, seen.size + 1)
     }
   } else if (kind === 'object') {
     const seen = new Map<Box, number>()

@@ -9,17 +9,23 @@ const LISTED = 12
 /** A sentence that offers the choice nearest to a wrong name, or else lists the choices or says `otherwise`. */
 export function suggest(wrong: string, choices: Iterable<string>, otherwise?: string): string {
   const all = [...choices].sort()
-  const folded = wrong.trim().toLowerCase()
+  const folded = fold(wrong)
   let best: string | undefined
   let bound = Math.floor((folded.length + 1) / 3) + 1
   for (const choice of folded.length > LONGEST ? [] : all) {
-    if (Math.abs(choice.length - folded.length) >= bound) continue
-    const edits = distance(folded, choice.toLowerCase())
+    const other = fold(choice)
+    if (Math.abs(other.length - folded.length) >= bound) continue
+    const edits = distance(folded, other)
     if (edits < bound) [best, bound] = [choice, edits]
   }
+  if (best?.normalize() === wrong.normalize()) return `${show(best)} stores its accents another way. Copy it exactly.`
   if (best !== undefined) return `Did you mean ${show(best)}?`
   if (otherwise || !all.length) return otherwise ?? 'Remove it.'
   return `Use one of ${all.slice(0, LISTED).map(show).join(', ')}${all.length > LISTED ? ', …' : '.'}`
+}
+
+function fold(name: string): string {
+  return name.normalize('NFKC').trim().toLowerCase()
 }
 
 /** How many insertions, deletions, replacements and swaps of neighbours turn one text into another. */

@@ -87,7 +87,7 @@ export function planScene(
     singletons.set(info, { cells, place })
   }
   const entity = (json: Json) => {
-    const name = json.value as string
+    const name = (json.value as string).normalize()
     const index = names.get(name)
     if (index !== undefined) return handles[index]
     return source.invalid(
@@ -137,9 +137,9 @@ function listEntities(source: Source, reader: ValueReader, roots: readonly Json[
       source.fail('LIMIT', json, `A scene makes ${MAX_ENTITIES} entities at most. Split it up.`)
     const members = reader.object(json, 'An entity', ENTITY_KEYS)
     const named = members.get('name')
-    const name = named
-      ? reader.string(named, 'A name') || source.invalid(named, 'A name cannot be empty. Remove it.')
-      : ''
+    // Systems differ in whether they store an accent with its letter or after it.
+    const name = named ? reader.string(named, 'A name').normalize() : ''
+    if (named && !name) source.invalid(named, 'A name cannot be empty. Remove it.')
     const other = names.get(name)
     if (named && other !== undefined) {
       const { line } = source.locate(listed[other].members.get('name')?.at ?? 0)

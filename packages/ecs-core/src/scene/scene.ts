@@ -5,7 +5,6 @@ import { isPrefab, type Prefab } from '../schema/prefab.ts'
 import { subtree } from '../storage/hierarchy.ts'
 import { holdersOf } from '../storage/image.ts'
 import { has, settle } from '../storage/rows.ts'
-import { Spawner } from '../storage/spawn.ts'
 import { checkHandle, type Storage } from '../storage/storage.ts'
 import { add, destroy, setEnabled } from '../storage/structure.ts'
 import { compareText } from '../storage/table.ts'
@@ -75,7 +74,8 @@ export function findInScene(world: World, scene: Entity, name: string): Entity |
   const storage = storageOf(world, call)
   checkScene(storage, scene, call)
   checkName(call, name)
-  const entity = listOf<Entity>(storage, scene, SceneMembers, 0)[listOf(storage, scene, SceneMembers, 1).indexOf(name)]
+  const index = listOf(storage, scene, SceneMembers, 1).indexOf(name.normalize())
+  const entity = listOf(storage, scene, SceneMembers, 0)[index] as Entity
   return world.isAlive(entity) ? entity : undefined
 }
 
@@ -98,28 +98,26 @@ function checkScene(storage: Storage, scene: Entity, call: string): void {
 }
 
 /** A copy of field `k` of one of a scene's records. */
-function listOf<T>(storage: Storage, scene: Entity, type: Definition, k: number): T[] {
+function listOf(storage: Storage, scene: Entity, type: Definition, k: number): unknown[] {
   const store = storage.stores[type.info.id]
   if (!store?.pool || !has(storage, scene, store)) return []
   const slot = storage.slots.find(scene)
   const table = storage.tableAt(slot)
-  const [start, length] = [0, 1].map(
-    (at) => table.columns[table.offsetOf(store) + at][storage.slots.rows[slot]] as number,
-  )
-  return Array.from(store.pool.columns[k].slice(start, start + length) as ArrayLike<T>)
+  const cell = (column: number) => table.columns[table.offsetOf(store) + column][storage.slots.rows[slot]] as number
+  return store.pool.columns[k].slice(cell(0), cell(0) + cell(1)) as unknown[]
 }
 
 /** The names of the singletons that belong to scenes other than `scene`. */
 function singletonsOfOthers(storage: Storage, scene: Entity): Set<string> {
   const store = storage.stores[SceneSingletons.info.id]
   const others = store ? holdersOf(store).filter((other) => other !== scene) : []
-  return new Set(others.flatMap((other) => listOf<string>(storage, other, SceneSingletons, 0)))
+  return new Set(others.flatMap((other) => listOf(storage, other, SceneSingletons, 0) as string[]))
 }
 
 /** Takes away what a scene brought. */
 function empty(storage: Storage, scene: Entity, call: string): void {
-  const members = listOf<Entity>(storage, scene, SceneMembers, 0)
-  const names = listOf<string>(storage, scene, SceneSingletons, 0)
+  const members = listOf(storage, scene, SceneMembers, 0) as Entity[]
+  const names = listOf(storage, scene, SceneSingletons, 0) as string[]
   const kept = singletonsOfOthers(storage, scene)
   for (const name of names) {
     const info = storage.types.get(name)
@@ -147,7 +145,7 @@ function install(world: World, old: Entity, file: unknown, options: SceneOptions
   const change = () => {
     // The foretold slots are taken before the old scene frees any.
     const slots = handles.map(() => storage.slots.take())
-    const spawner = new Spawner(storage)
+    const { spawner } = world.schedule
     if (old) empty(storage, old, call)
     if (!storage.slots.find(old)) {
       scene = storage.slots.handles[spawner.spawn(spawner.planOf([Scene], call), [Scene], 0, call)] as Entity
@@ -163,7 +161,7 @@ function install(world: World, old: Entity, file: unknown, options: SceneOptions
   }
   // Only a unique index or an allocator can still say no.
   if (storage.tables.allocator || storage.storeList.some((store) => store.guards.length)) {
-    transaction(storage, call, change)
+    transaction(world, call, change)
   } else change()
   settle(storage)
   return scene

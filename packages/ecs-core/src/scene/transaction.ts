@@ -1,11 +1,11 @@
 import { captureImage, restoreImage } from '../storage/image.ts'
-import type { Storage } from '../storage/storage.ts'
+import type { World } from '../world/world.ts'
 
 /**
  * Runs a change whose failure cannot be foreseen, and puts the world back if it throws: its contents, its
  * waiting commands and observer calls, and the names that it knows. It costs a snapshot.
  */
-export function transaction(storage: Storage, call: string, change: () => void): void {
+export function transaction({ storage, schedule }: World, call: string, change: () => void): void {
   const image = captureImage(storage, [])
   const known = new Set(storage.types.values())
   const storeCount = storage.storeList.length
@@ -20,6 +20,8 @@ export function transaction(storage: Storage, call: string, change: () => void):
     restoreImage(storage, image, call)
     storage.doomed = doomed
     storage.notices.queue = notices
+    // Spawn plans may refer to the stores that are about to go.
+    schedule.spawner.forget()
     for (const store of storage.storeList.splice(storeCount)) {
       storage.tables.dropEmpty([...store.has.tables])
       storage.stores[store.info.id] = undefined
