@@ -1,3 +1,4 @@
+import { addInspector } from '@shoaljs/ecs-inspector'
 import { startRenderer } from '@shoaljs/ecs-render-pixi'
 import { drawPictures } from './presentation/atlas.ts'
 import { directCamera } from './presentation/camera.ts'
@@ -22,6 +23,7 @@ async function start() {
   directCamera(renderer, game)
   showHud(renderer, session)
   bindControls(renderer, session, addSound(renderer, game))
+  addInspector(game.world, { renderer })
   await renderer.ready
 }
 
