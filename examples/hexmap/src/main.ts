@@ -5,9 +5,12 @@ import { connectFiles } from './presentation/files.ts'
 import { connectSizeForm, sizeInAddress } from './presentation/size.ts'
 import { connectToolbar, showFigures } from './presentation/toolbar.ts'
 import { createHexmap } from './simulation/index.ts'
+import { BACKGROUND, MAX_SMOOTHED_CELLS } from './tuning.ts'
 
-const world = createHexmap(sizeInAddress())
-const renderer = startRenderer(world, { background: 0x0e1621, contextMenu: false, pixi: { antialias: true } })
+const size = sizeInAddress()
+const antialias = size.width * size.height <= MAX_SMOOTHED_CELLS
+const world = createHexmap(size)
+const renderer = startRenderer(world, { background: BACKGROUND, contextMenu: false, pixi: { antialias } })
 
 world.use(navigation(renderer.camera)).addSystems(showFigures)
 showCursor(world, renderer)

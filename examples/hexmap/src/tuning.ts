@@ -37,6 +37,12 @@ export const TERRAIN = {
   mottling: 0.11,
 }
 
+/** The colour around the map. */
+export const BACKGROUND = 0x0e1621
+
+/** A page that opens with more cells does without antialiasing, which is dear on many small triangles. */
+export const MAX_SMOOTHED_CELLS = 10_000
+
 /** Zooms are in pixels across one cell. */
 export const CAMERA = {
   minZoom: 1,
