@@ -1,0 +1,73 @@
+import { component, enumOf, event, type Field, f32, string, tag, u8, u16, u32 } from '@shoaljs/ecs-core'
+
+/**
+ * How clients show an entity: `'interpolated'` a little in the past, between the server's states; `'predicted'` in the
+ * present, by running `Predicted` on it; `'owner'` predicted by its owner and interpolated by the others.
+ */
+export type Mode = 'interpolated' | 'predicted' | 'owner'
+
+/** Makes the server send an entity to clients. `netPrefab` adds it for you. */
+export const Replicated = component('Replicated', {
+  /** How clients show it. It may change at any time. */
+  mode: enumOf('interpolated', 'predicted', 'owner'),
+  /** Under a bandwidth cap, an entity with twice the priority is sent twice as often. */
+  priority: f32(1),
+  /** The name of the `netPrefab` that clients make it from, if any. */
+  prefab: string,
+  /** Kept by the plug-in: the tick in which a predicted system spawned it, or 0. */
+  spawnTick: u32,
+  /** Kept by the plug-in: its place among that tick's spawns of the same prefab and owner. */
+  spawnIndex: u16,
+  /** Kept by the plug-in: counts the calls of `teleport`. */
+  teleports: u8,
+})
+
+/** The client that an entity belongs to. That client's input is written to it, and it is destroyed when the client leaves. */
+export const Owner = component('Owner', { client: u32 })
+
+/** On a client, marks the entities whose `Owner` is that client. */
+export const LocallyOwned = tag('LocallyOwned')
+
+/** Marks what `Predicted` works on in this tick: on the server all replicated entities, on a client those it predicts. */
+export const Simulated = tag('Simulated')
+
+/** A field of a message that the server fills with the id of the client that sent it. It never travels. */
+export const sender: Field<number, Uint32Array> = u32(0)
+
+/** All reasons for which a connection ends, in their order on the wire. */
+export const REASONS = [
+  'left',
+  'lost',
+  'timeout',
+  'kicked',
+  'shutdown',
+  'refused',
+  'full',
+  'schema',
+  'malformed',
+  'packet-size',
+  'packet-rate',
+  'message-rate',
+  'queue',
+] as const
+
+/** Why a connection ended. */
+export type Reason = (typeof REASONS)[number]
+
+/** A client has joined: on the server any client, on a client itself. Coming back in time is not joining. */
+export const Connected = event('Connected', {
+  /** Its id, from 1 up. */
+  client: u32,
+  /** What it showed to the server's `admit`. */
+  credentials: string,
+})
+
+/** A client is gone for good. Its entities are destroyed at the end of that tick, unless they get another `Owner`. */
+export const Disconnected = event('Disconnected', {
+  /** Its id. On a client that never got in, 0. */
+  client: u32,
+  /** Why, for programs. */
+  reason: enumOf(...REASONS),
+  /** Why, for people. */
+  detail: string,
+})

@@ -1,0 +1,53 @@
+import type { Definition, DefinitionKind, Field, Schema } from '@shoaljs/ecs-core'
+import { LocalTransform, Transform } from '@shoaljs/ecs-core/transform2d'
+import { sender } from '../components.ts'
+import { fail, refuse } from '../misuse.ts'
+import { type FieldCodec, type FloatOptions, fieldCodec } from './field-codec.ts'
+
+/**
+ * The fields that travel. `true` sends a field exactly, and a number is a float's precision.
+ * In an input, `'press'` makes a `bool` true for exactly one tick each time that it is set.
+ */
+export type ReplicatedFields<S extends Schema> = {
+  [K in keyof S]?: S[K] extends Field<number, Float32Array | Float64Array>
+    ? true | number | FloatOptions
+    : S[K] extends Field<boolean>
+      ? true | 'press'
+      : true
+}
+
+/** A definition with the fields of it that travel, from `replicate`. */
+export interface Replication<Kind extends DefinitionKind = DefinitionKind> {
+  /** The definition. */
+  readonly type: Definition<Kind>
+  /** @internal Ordered by name, so that the order of declaration does not matter. */
+  readonly codecs: readonly FieldCodec[]
+}
+
+/** Chooses the fields of a component, buffer, singleton or message that travel. Without `fields`, all do, exactly. */
+export function replicate<Kind extends DefinitionKind, S extends Schema>(
+  type: Definition<Kind, S>,
+  fields?: ReplicatedFields<S>,
+): Replication<Kind> {
+  if (!type?.kind || !type.fields) refuse('replicate()', 'the first argument', 'a definition', type)
+  const call = `replicate(${type.name})`
+  const names = Object.keys(type.fields)
+  const chosen: Record<string, unknown> = fields ?? Object.fromEntries(names.map((name) => [name, true]))
+  if (typeof chosen !== 'object') refuse(call, 'the fields', 'an object', chosen)
+  const isPose = [Transform, LocalTransform].includes(type as never)
+  const codecs = Object.keys(chosen)
+    .sort()
+    .flatMap((name) => {
+      if (!names.includes(name)) {
+        fail('UNKNOWN_FIELD', `${call}: ${type.name} has no field "${name}". Use one of: ${names.join(', ')}.`)
+      }
+      if (type.fields[name] === sender) return []
+      const defaults: FloatOptions = {
+        smooth: type === (Transform as unknown),
+        blend: isPose && name === 'rotation' ? 'angle' : type.kind === 'component' ? 'linear' : 'step',
+      }
+      return fieldCodec(name, type.fields[name], chosen[name], defaults, `${call} with field "${name}"`)
+    })
+  if (type.kind === 'buffer' && !codecs.length) refuse(call, 'the number of fields of a buffer', 'at least 1', 0)
+  return { type, codecs }
+}

@@ -1,0 +1,64 @@
+import type { WireType } from '../protocol/protocol.ts'
+import type { Row } from '../state/state.ts'
+import { widen } from '../wire/bits.ts'
+import { type Input, type InputPacket, VIEW_STEPS } from '../wire/inputs.ts'
+
+/** Inputs for ticks further ahead than this are passed over. */
+const AHEAD = 128
+
+/**
+ * One connection's inputs, waiting for their ticks. Where one is missing, the latest before it stands in. Presses come
+ * as counts, so a late or lost one is still applied, once, in the first tick that it can be.
+ */
+export class InputBuffer {
+  /** How many ticks before the current one the client saw interpolated entities. */
+  viewDelay = 0
+  readonly #wire: WireType | undefined
+  readonly #neutral: Row
+  /** After this many ticks without input, a client counts as having let go of everything. */
+  readonly #patience: number
+  readonly #waiting = new Map<number, Input>()
+  readonly #applied: number[]
+  #latest: Input | undefined
+  #latestTick = Number.NEGATIVE_INFINITY
+
+  constructor(wire: WireType | undefined, neutral: Row, tickRate: number) {
+    this.#wire = wire
+    this.#neutral = neutral
+    this.#patience = tickRate / 2
+    this.#applied = neutral.map(() => 0)
+  }
+
+  /** Takes in a packet that came after tick `now`. */
+  add({ tick, inputs }: InputPacket, now: number): void {
+    let at = widen(tick, now)
+    for (const input of inputs) {
+      if (at > now && at <= now + AHEAD) this.#waiting.set(at, input)
+      else if (at <= now && at > this.#latestTick) this.#adopt(input, at)
+      at--
+    }
+  }
+
+  #adopt(input: Input, tick: number): void {
+    this.#latest = input
+    this.#latestTick = tick
+  }
+
+  /** The input of the next tick. */
+  take(tick: number): Row {
+    const due = this.#waiting.get(tick)
+    this.#waiting.delete(tick)
+    if (due) this.#adopt(due, tick)
+    const latest = this.#latest
+    if (!latest) return this.#neutral
+    this.viewDelay = latest.viewDelay / VIEW_STEPS
+    const held = tick - this.#latestTick > this.#patience ? this.#neutral : latest.row
+    return held.map((cell, k) => {
+      if (!this.#wire?.codecs[k].isPress) return cell
+      // A count that seems to have gone back is an old one.
+      const pressed = (((latest.row[k] as number) - this.#applied[k]) << 24) >> 24 > 0
+      this.#applied[k] += +pressed
+      return +pressed
+    })
+  }
+}

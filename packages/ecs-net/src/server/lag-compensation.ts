@@ -1,0 +1,68 @@
+import { type ComponentType, type Query, type QueryTerm, worldOf } from '@shoaljs/ecs-core'
+import { checkFunction, fail } from '../misuse.ts'
+import { findNetwork } from '../network.ts'
+import { blend, blendedFields, hasJumped } from '../state/blend.ts'
+import { Overlay } from '../state/overlay.ts'
+import { isPredictedBy } from '../state/state.ts'
+import type { ServerEnd } from './server.ts'
+
+/** Calls `look` with the world as a client saw it when it gave this tick's input, and gives what that returns. */
+export type Rewind = <T>(client: number, look: () => T) => T
+
+/**
+ * Prepares hit tests against what a shooter saw. During a rewind, those of `targets` that the client interpolates have
+ * their blended fields as it showed them. On a client they are that way already, so one system serves both ends.
+ * If `look` makes spatial queries, pass `spatial(world)` as `space`, which must be told that things have moved.
+ */
+export function lagCompensation<Terms extends readonly QueryTerm[]>(
+  targets: Query<Terms>,
+  space?: { refresh(): void },
+): Rewind {
+  const call = 'lagCompensation()'
+  const world = worldOf(targets)
+  const network = findNetwork(world, call)
+  if (space !== undefined) checkFunction(call, 'space.refresh', space?.refresh)
+  if (network.role === 'client') return (_, look) => look()
+  const { lobby, registry } = network as ServerEnd
+  const fields = blendedFields(lobby.layout.state)
+  const overlay = new Overlay(world)
+  let rewinding = false
+
+  function showAsSeenBy(client: number): void {
+    const { frames, mirror } = registry
+    const delay = lobby.seats.get(client)?.connection?.inputs.viewDelay
+    if (!delay || !frames.length) return
+    const tick = lobby.tick - Math.min(delay, lobby.limits.rewind * lobby.tickRate)
+    const place = frames.findLastIndex((frame, i) => frame.tick <= tick || !i)
+    const [before, after = before] = [frames[place], frames[place + 1]]
+    const share = after === before ? 0 : Math.max(0, tick - before.tick) / (after.tick - before.tick)
+    for (const entity of targets.toArray()) {
+      const slot = registry.slotOf(entity)
+      const from = before.states[slot]
+      if (!slot || !from || registry.entityOf(from.id) !== entity || isPredictedBy(from, client)) continue
+      const next = after.states[slot]
+      const to = next?.id === from.id && !hasJumped(fields, from, next) ? next : from
+      for (const field of fields) {
+        const type = field.wire.type as ComponentType
+        const value = blend(field, from, to, share)
+        if (Number.isNaN(value) || !world.has(entity, type)) continue
+        overlay.set(entity, type, mirror.lookups[field.wire.index][field.cell], value)
+      }
+    }
+  }
+
+  return (client, look) => {
+    checkFunction('rewind()', 'the callback', look)
+    if (rewinding) fail('REENTRANT', 'rewind() was called inside a rewind. Finish one before the next.')
+    rewinding = true
+    try {
+      showAsSeenBy(client)
+      if (!overlay.isEmpty) space?.refresh()
+      return look()
+    } finally {
+      rewinding = false
+      if (!overlay.isEmpty) space?.refresh()
+      overlay.undo()
+    }
+  }
+}

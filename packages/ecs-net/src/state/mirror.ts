@@ -1,0 +1,163 @@
+import {
+  type Component,
+  type ComponentType,
+  type Definition,
+  type Entity,
+  type FieldLookup,
+  NO_ENTITY,
+  Parent,
+  type Singleton,
+  type World,
+} from '@shoaljs/ecs-core'
+import type { Cell } from '../protocol/field-codec.ts'
+import { PARENT, type WireType } from '../protocol/protocol.ts'
+import { cellOf, fieldValue, type Ids, type Row, rowOf, type State, sameRow, valuesOf } from './state.ts'
+
+type BufferType = Definition<'buffer'>
+
+/** The lookups of a component's replicated fields, in the order of its cells. Other kinds have none. */
+function lookupsOf(world: World, { type, codecs }: WireType): FieldLookup<unknown>[] {
+  if (type.kind !== 'component' && type.kind !== 'shared') return []
+  return codecs.map((codec) => world.lookup(type as Component)[codec.name])
+}
+
+/** Copies states out of one world and into it. It writes only what differs, so change filters stay quiet. */
+export class Mirror {
+  /** By a component's place in the protocol. */
+  readonly lookups: FieldLookup<unknown>[][]
+  readonly #world: World
+  readonly #ids: Ids
+  readonly #all: readonly WireType[]
+  readonly #components: readonly WireType[]
+  readonly #singletons: readonly WireType[]
+
+  constructor(world: World, types: readonly WireType[], ids: Ids) {
+    this.#world = world
+    this.#ids = ids
+    this.#all = types
+    this.#components = types.filter(({ type }) => type.kind !== 'singleton')
+    this.#singletons = types.filter(({ type }) => type.kind === 'singleton')
+    this.lookups = types.map((wire) => lookupsOf(world, wire))
+  }
+
+  /** An entity's state, or with `NO_ENTITY` that of the singletons. What has not changed is shared with `previous`. */
+  read(entity: Entity, id: number, previous: State | undefined): State {
+    let rows: (Row | undefined)[] | undefined
+    let reshaped = !previous
+    for (const wire of entity ? this.#components : this.#singletons) {
+      const old = previous?.rows[wire.index]
+      const row = this.#readRow(entity, wire, old)
+      if (row === old) continue
+      rows ??= previous ? previous.rows.slice() : this.#all.map(() => undefined)
+      rows[wire.index] = row
+      reshaped ||= !row || !old
+    }
+    if (previous && !rows) return previous
+    const found = rows ?? []
+    return { id, rows: found, types: previous && !reshaped ? previous.types : this.#all.filter((_, i) => found[i]) }
+  }
+
+  #readRow(entity: Entity, wire: WireType, old: Row | undefined): Row | undefined {
+    const world = this.#world
+    const { type, codecs } = wire
+    let row: Cell[] | undefined
+    if (!entity) {
+      if (!world.hasSingleton(type as Singleton)) return undefined
+      row = rowOf(wire, world.getSingleton(type as Singleton), this.#ids)
+    } else if (!world.isEnabled(entity, type as ComponentType)) return undefined
+    else if (wire.isBuffer) {
+      row = []
+      for (const element of world.buffer(entity, type as BufferType)) row.push(...rowOf(wire, element, this.#ids))
+    } else {
+      const lookups = this.lookups[wire.index]
+      if (!old) return codecs.map((codec, k) => cellOf(codec, lookups[k].get(entity), this.#ids))
+      for (let k = 0; k < codecs.length; k++) {
+        const cell = cellOf(codecs[k], lookups[k].get(entity), this.#ids)
+        if (Object.is(cell, old[k])) continue
+        row ??= old.slice()
+        row[k] = cell
+      }
+      return row ?? old
+    }
+    return old && sameRow(row, old) ? old : row
+  }
+
+  /** Makes an entity, or with `NO_ENTITY` the singletons, agree with a state. */
+  write(entity: Entity, state: State): void {
+    const world = this.#world
+    for (const wire of entity ? this.#components : this.#singletons) {
+      const row = state.rows[wire.index]
+      const type = wire.type as ComponentType
+      if (!entity) this.#writeSingleton(wire, row)
+      else if (wire.index === PARENT) this.#writeParent(entity, row ? this.#ids.entityOf(row[0] as number) : NO_ENTITY)
+      else if (!row) world.remove(entity, type)
+      else if (world.isEnabled(entity, type)) this.writeRow(entity, wire, row)
+      else if (world.has(entity, type)) {
+        world.enable(entity, type)
+        this.writeRow(entity, wire, row)
+      } else world.add(entity, this.partOf(wire, row))
+    }
+  }
+
+  /** Takes each of an entity's references to an id and back. */
+  rewriteRefs(entity: Entity): void {
+    for (const wire of this.#components) {
+      const row = wire.hasRefs && wire.index !== PARENT && this.#readRow(entity, wire, undefined)
+      if (row) this.writeRow(entity, wire, row)
+    }
+  }
+
+  /** A component with the values of a row, for `spawn` or `add`. */
+  partOf(wire: WireType, row: Row): ComponentType {
+    const { type, codecs } = wire
+    if (type.kind === 'tag') return type as ComponentType
+    const values = wire.isBuffer
+      ? Array.from({ length: row.length / codecs.length }, (_, i) => valuesOf(wire, row, this.#ids, i * codecs.length))
+      : valuesOf(wire, row, this.#ids)
+    return (type as unknown as (values: unknown) => ComponentType)(values)
+  }
+
+  /** Writes a component that the entity has. */
+  writeRow(entity: Entity, wire: WireType, row: Row): void {
+    const { codecs } = wire
+    if (wire.isBuffer) {
+      const list = this.#world.buffer(entity, wire.type as BufferType)
+      const length = row.length / codecs.length
+      if (list.length !== length) list.resize(length)
+      for (let i = 0; i < length; i++) {
+        const values = valuesOf(wire, row, this.#ids, i * codecs.length)
+        if (differs(values, list.get(i))) list.set(i, values)
+      }
+      return
+    }
+    const lookups = this.lookups[wire.index]
+    for (let k = 0; k < codecs.length; k++) {
+      const value = fieldValue(codecs[k], row[k], this.#ids)
+      if (!Object.is(lookups[k].get(entity), value)) lookups[k].set(entity, value)
+    }
+  }
+
+  #writeSingleton(wire: WireType, row: Row | undefined): void {
+    const world = this.#world
+    const type = wire.type as Singleton
+    const values = row && valuesOf(wire, row, this.#ids)
+    if (!values) world.removeSingleton(type)
+    else if (!world.hasSingleton(type) || differs(values, world.getSingleton(type))) world.setSingleton(type, values)
+  }
+
+  #writeParent(entity: Entity, parent: Entity): void {
+    const world = this.#world
+    const parentOf = (child: Entity) => world.tryGet(child, Parent)?.entity ?? NO_ENTITY
+    if (parentOf(entity) === parent) return
+    // States of different ages can form a cycle. The link then waits for the newer ones.
+    let above = parent
+    while (above && above !== entity) above = parentOf(above)
+    if (parent && !above) world.add(entity, Parent({ entity: parent }))
+    else world.remove(entity, Parent)
+  }
+}
+
+function differs(values: Record<string, unknown>, present: Record<string, unknown>): boolean {
+  for (const name in values) if (!Object.is(values[name], present[name])) return true
+  return false
+}

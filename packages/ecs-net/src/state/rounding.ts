@@ -1,0 +1,68 @@
+import type { Component, ComponentType, Definition, Entity, Singleton, World } from '@shoaljs/ecs-core'
+import type { FieldCodec } from '../protocol/field-codec.ts'
+import type { WireType } from '../protocol/protocol.ts'
+
+type Fields = Readonly<Record<string, unknown>>
+
+/** The rounded values of those fields that rounding changes, if any. */
+function changesOf(codecs: readonly FieldCodec[], values: Fields): Fields | undefined {
+  const changes = codecs
+    .map((codec) => [codec.name, codec.toValue(codec.toCell(values[codec.name]))] as const)
+    .filter(([name, value]) => !Object.is(value, values[name]))
+  return changes.length ? Object.fromEntries(changes) : undefined
+}
+
+function roundColumns(world: World, type: Component, codecs: readonly FieldCodec[], only: ComponentType): () => void {
+  const query = world.query(type).with(only)
+  const lookup = world.lookup(type)
+  const visit = (columns: Fields, { count, entities }: { count: number; entities: Readonly<Float64Array> }) => {
+    for (const { name, toCell, toValue } of codecs) {
+      const column = columns[name] as Float32Array
+      const field = lookup[name]
+      for (let row = 0; row < count; row++) {
+        const value = toValue(toCell(column[row]))
+        // By handle, so that only what really changes is marked as changed.
+        if (!Object.is(value, column[row])) field.set(entities[row] as Entity, value)
+      }
+    }
+  }
+  return () => query.eachChunk(visit)
+}
+
+function roundValues(world: World, type: Definition, codecs: readonly FieldCodec[], only: ComponentType): () => void {
+  if (type.kind === 'singleton') {
+    return () => {
+      const singleton = type as Singleton
+      const changes = world.hasSingleton(singleton) && changesOf(codecs, world.getSingleton(singleton))
+      if (changes) world.setSingleton(singleton, changes)
+    }
+  }
+  const query = world.query().with(type as ComponentType, only)
+  return () => {
+    for (const entity of query.toArray()) {
+      if (type.kind === 'shared') {
+        const changes = changesOf(codecs, world.get(entity, type as Component))
+        if (changes) world.set(entity, type as Component, changes)
+        continue
+      }
+      const list = world.buffer(entity, type as Definition<'buffer'>)
+      for (let i = 0; i < list.length; i++) {
+        const changes = changesOf(codecs, list.get(i))
+        if (changes) list.set(i, changes)
+      }
+    }
+  }
+}
+
+/** Gives a function that rounds each field that has a precision, in the singletons and the entities that have `only`. */
+export function createRounding(world: World, types: readonly WireType[], only: ComponentType): () => void {
+  const passes = types.flatMap(({ type, codecs }) => {
+    const rounded = codecs.filter((codec) => codec.precision)
+    if (!rounded.length) return []
+    if (type.kind === 'component') return roundColumns(world, type as Component, rounded, only)
+    return roundValues(world, type, rounded, only)
+  })
+  return () => {
+    for (const pass of passes) pass()
+  }
+}

@@ -1,0 +1,36 @@
+import { fail, refuse } from '../misuse.ts'
+import type { ClientTransport } from './transport.ts'
+
+/** With this many bytes waiting in a socket, further packets are dropped, as a full network would drop them. */
+export const MAX_BUFFERED = 262_144
+
+/** A transport over the WebSockets that `open` makes. */
+export function socketTransport(url: string | URL, open: (url: string) => WebSocket): ClientTransport {
+  if (!/^wss?:\/\/[^#]+$/.test(String(url)) || !URL.canParse(url)) {
+    refuse('webSocketClient()', 'the URL', 'like ws://host/path or wss://host/path', url)
+  }
+  return {
+    connect(receiver) {
+      const socket = open(String(url))
+      socket.binaryType = 'arraybuffer'
+      socket.onmessage = ({ data }) => receiver.receive(new Uint8Array(typeof data === 'string' ? 0 : data))
+      socket.onclose = socket.onerror = () => receiver.closed()
+      return {
+        send(packet) {
+          if (socket.readyState === socket.OPEN && socket.bufferedAmount < MAX_BUFFERED) {
+            socket.send(packet as Uint8Array<ArrayBuffer>)
+          }
+        },
+        close: () => socket.close(),
+      }
+    },
+  }
+}
+
+/** Reaches a `webSocketServer` through the platform's own WebSocket. For Node 20, import it from `…/node`. */
+export function webSocketClient(url: string | URL): ClientTransport {
+  if (typeof WebSocket === 'undefined') {
+    fail('NO_WEBSOCKET', "webSocketClient(): there is no WebSocket here. Import it from '@shoaljs/ecs-net/node'.")
+  }
+  return socketTransport(url, (address) => new WebSocket(address))
+}
