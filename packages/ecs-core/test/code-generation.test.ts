@@ -1,5 +1,6 @@
 import { buffer, component, enumOf, event, f32, mut, type Schema, shared, string, World } from '@shoaljs/ecs-core'
 import { expect, test } from 'vitest'
+import { WARM_UP } from '../src/schema/codegen.ts'
 import { Position, Velocity } from './game.ts'
 import { codeOf } from './refusal.ts'
 
@@ -16,6 +17,9 @@ test('each project takes its own path', ({ task }) => {
   expect(isGenerated(stack)).toBe(generates)
   expect(String(world.lookup(Position).x.get).includes('plain.get')).toBe(generates)
 })
+
+/** Enough for spawns and moves to be compiled, after the last growth of their tables. */
+const MANY = 4 * WARM_UP - 10
 
 const HOSTILE = [
   '"];globalThis.broken=1;//',
@@ -41,7 +45,7 @@ test.each(HOSTILE)('the name %j stays text', (name) => {
   const Side = shared(`${name}s`, fields)
   const News = event(`${name}e`, fields)
   const world = new World()
-  const entities = Array.from({ length: 40 }, () => world.spawn(Thing(values), List([values]), Side(values)))
+  const entities = Array.from({ length: MANY }, () => world.spawn(Thing(values), List([values]), Side(values)))
   for (const entity of entities) world.add(entity, Position)
   const seen: unknown[] = []
   world.query(mut(Thing), List, Side).each((thing, list, side) => {
@@ -50,9 +54,9 @@ test.each(HOSTILE)('the name %j stays text', (name) => {
   })
   world.emit(News, values)
   world.reader(News).each((news) => seen.push(news))
-  expect(seen).toEqual(new Array(121).fill(expected))
+  expect(seen).toEqual(new Array(3 * MANY + 1).fill(expected))
   expect(world.lookup(Thing)[name].get(entities[0])).toBe(4)
-  expect(world.query().where(Side(values)).count).toBe(40)
+  expect(world.query().where(Side(values)).count).toBe(MANY)
   expect('broken' in globalThis).toBe(false)
 })
 
@@ -73,12 +77,12 @@ test('a definition may be named after a member of Object', () => {
 test('a component with 300 fields is spawned, moved and iterated', () => {
   const Wide = component('Wide', Object.fromEntries(Array.from({ length: 300 }, (_, k) => [`f${k}`, f32(k)])))
   const world = new World()
-  const entities = Array.from({ length: 30 }, () => world.spawn(Wide({ f299: 1 })))
+  const entities = Array.from({ length: MANY }, () => world.spawn(Wide({ f299: 1 })))
   for (const entity of entities) world.add(entity, Position)
   world.query(mut(Wide)).each((wide) => {
     wide.f200 += wide.f299
   })
-  expect(world.get(entities[29], Wide)).toMatchObject({ f7: 7, f8: 8, f200: 201, f299: 1 })
+  expect(world.get(entities[MANY - 1], Wide)).toMatchObject({ f7: 7, f8: 8, f200: 201, f299: 1 })
 })
 
 /** A large table that one callback has visited often enough to get a loop of its own, where code can be generated. */

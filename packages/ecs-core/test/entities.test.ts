@@ -24,6 +24,7 @@ import {
   World,
 } from '@shoaljs/ecs-core'
 import { describe, expect, test } from 'vitest'
+import { WARM_UP } from '../src/schema/codegen.ts'
 import { Enemy, Frozen, Health, Neighbors, Position, Score, Team } from './game.ts'
 import { codeOf, refusalOf } from './refusal.ts'
 
@@ -121,7 +122,7 @@ describe('prefabs', () => {
 
   test('later parts override earlier ones, field by field', () => {
     const world = new World()
-    for (let x = 0; x < 20; x++) {
+    for (let x = 0; x < 4 * WARM_UP; x++) {
       expect(world.get(world.spawn(Grunt, Position({ x })), Position)).toEqual({ x, y: 2 })
       expect(world.get(world.spawn(Position({ x }), Grunt, Position), Position)).toEqual({ x: 1, y: 2 })
     }

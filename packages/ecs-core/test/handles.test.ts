@@ -1,5 +1,6 @@
 import { component, type Entity, entityRef, NO_ENTITY, slotOf, World } from '@shoaljs/ecs-core'
 import { expect, test } from 'vitest'
+import { WARM_UP } from '../src/schema/codegen.ts'
 import { Health, Neighbors, Position } from './game.ts'
 import { codeOf } from './refusal.ts'
 
@@ -37,7 +38,7 @@ test.each([1, 256, 2048, 100_000])('a handle stays dead when its slot has been r
 
 test("a reused slot has default values, never the last owner's", () => {
   const world = new World()
-  for (let round = 0; round < 20; round++) {
+  for (let round = 0; round < WARM_UP + 5; round++) {
     world.destroy(world.spawn(Health({ points: 1 }), Neighbors([{ cost: 5 }])))
     const entity = world.spawn(Health, Neighbors)
     expect(world.get(entity, Health)).toEqual({ points: 10 })
@@ -57,8 +58,13 @@ test('two million entities are all distinct and correct', () => {
   expect(world.query(Health).count).toBe(2_000_000)
 })
 
-test('a slot that has run out of generations is retired, also across a restore', () => {
+test.each([
+  { way: 'destroy', rounds: 0 },
+  { way: 'destroy', rounds: WARM_UP + 5 },
+  { way: 'destroyAll', rounds: 0 },
+])('a slot that has run out of generations is retired for good, by $way after $rounds rounds', ({ way, rounds }) => {
   const world = new World()
+  for (let round = 0; round < rounds; round++) world.destroy(world.spawn(Health({ points: 1 })))
   const first = world.spawn(Health)
   world.destroy(first)
   // Getting here by spawning would take 2^29 rounds.
@@ -67,12 +73,13 @@ test('a slot that has run out of generations is retired, also across a restore',
     const entity = world.spawn(Health({ points: 4 }))
     expect([slotOf(entity), Number.isSafeInteger(entity)]).toEqual([slotOf(first), true])
     expect(world.lookup(Health).points.get(entity)).toBe(4)
-    world.destroy(entity)
+    if (way === 'destroy') world.destroy(entity)
+    else world.query(Health).destroyAll()
     return entity
   })
   expect(old[1]).toBe(2 ** 53 - 2 ** 24 + slotOf(first))
   world.restore(world.snapshot())
-  expect(world.spawnMany(20, Health).map(slotOf)).not.toContain(slotOf(first))
+  expect(world.spawnMany(3, Health)).toEqual([1, 2, 3].map((step) => slotOf(first) + step))
   expect([first, ...old].some((entity) => world.isAlive(entity))).toBe(false)
 })
 
