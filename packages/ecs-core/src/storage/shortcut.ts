@@ -20,6 +20,8 @@ export class Shortcut<Run> {
   }
 
   compile(hosts: readonly Host[], source: string, constants: Record<string, unknown>): void {
+    // Hosts would otherwise keep the plans of all prefabs that were ever made on the fly.
+    for (const host of hosts) if (host.shortcuts.size >= 4096) dropShortcuts(host)
     this.run = generate(`return ${source}`, constants)
     this.#hosts = hosts
     for (const host of hosts) host.shortcuts.add(this)

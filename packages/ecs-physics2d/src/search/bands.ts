@@ -28,7 +28,8 @@ export const OFFERS = 1
 /** The bit that seeks in the first channel. */
 export const SEEKS = 1 << CHANNELS
 
-function rolesMeet(a: number, b: number): boolean {
+/** Whether colliders with these roles are of interest to each other. */
+export function rolesMeet(a: number, b: number): boolean {
   return ((a & (b >>> CHANNELS)) | (b & (a >>> CHANNELS))) !== 0
 }
 
