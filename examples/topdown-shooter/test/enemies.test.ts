@@ -67,6 +67,17 @@ describe('an enemy', () => {
     expect(world.isAlive(bullet)).toBe(false)
   })
 
+  test('hits a player that runs into its bullet at the very end of its flight', () => {
+    const { input, player, enemyAt, step, hp } = range()
+    enemyAt(71.5, 0, Enemy({ target: player }))
+    step(120)
+    input.press('KeyD')
+    step(119)
+    expect(hp(player)).toBe(20)
+    step()
+    expect(hp(player)).toBe(19)
+  })
+
   test('stands still and holds its fire once its target is dead', () => {
     const { world, player, enemyAt, step, pose, listen } = range()
     const shots = listen(Shot)

@@ -129,7 +129,7 @@ describe('the shotgun', () => {
 describe('the muzzle', () => {
   test('is a child of the shooter, and bullets start where it is in the step of the shot', () => {
     const { world, input, step, player, bullets, pose } = range()
-    const muzzle = world.query(Muzzle).single()
+    const muzzle = world.query(Muzzle).includeDisabled().single()
     expect(world.get(muzzle, Parent).entity).toBe(player)
     world.set(muzzle, LocalTransform, { x: 2, y: 0.5 })
     input.press('KeyD')
@@ -145,7 +145,7 @@ describe('the muzzle', () => {
 
   test('flashes for three steps, and is off before and after', () => {
     const { world, input, step } = range()
-    const muzzle = world.query(Muzzle).single()
+    const muzzle = world.query(Muzzle).includeDisabled().single()
     const isLit = () => world.isEnabled(muzzle) && world.get(muzzle, Sprite).alpha > 0
     const seen = [isLit()]
     for (let i = 0; i < 5; i++) {

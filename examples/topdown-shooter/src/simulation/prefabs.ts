@@ -1,4 +1,4 @@
-import { children, prefab } from '@shoaljs/ecs-core'
+import { children, disabled, prefab } from '@shoaljs/ecs-core'
 import { Interpolated, LocalTransform, Transform } from '@shoaljs/ecs-core/transform2d'
 import { Body, Collider, Swept } from '@shoaljs/ecs-physics2d'
 import { Sprite } from '@shoaljs/ecs-render-pixi/headless'
@@ -31,7 +31,7 @@ const ENEMY_BULLETS = 8
 export const Moving = prefab(Transform, Interpolated)
 
 const muzzle = (tint: number) =>
-  prefab(Moving, Muzzle, LocalTransform({ x: MUZZLE.offset }), light('flash', tint), Sprite({ alpha: 0, anchorX: 0.2 }))
+  disabled(Moving, Muzzle, LocalTransform({ x: MUZZLE.offset }), light('flash', tint), Sprite({ anchorX: 0.2 }))
 
 const Sight = prefab(Moving, LocalTransform, light('sight', COLORS.player, LAYERS.sight), Sprite({ anchorX: 0 }))
 
@@ -72,20 +72,21 @@ export const WaveDrone = prefab(Drone, Body, HealthBar)
 /** A queue keeps the horde apart for far less than solid bodies would cost. */
 export const HordeDrone = prefab(Drone, Ticket)
 
-const Projectile = prefab(Moving, Bullet, Flight, Collider({ radius: BULLET.radius }))
+const Projectile = prefab(Moving, Bullet, Flight)
 
 /** Swept, so that of two enemies in its way it hits the nearer. */
 const PlayerBullet = prefab(
   Projectile,
   Swept,
-  Collider({ layer: PLAYER_BULLETS, mask: ENEMIES }),
+  Collider({ radius: BULLET.radius, layer: PLAYER_BULLETS, mask: ENEMIES }),
   light('bullet', COLORS.white),
   Sprite({ anchorX: 0.8 }),
 )
 
-const EnemyBullet = prefab(
+/** An enemy's bullet from too far away to reach the player. It needs no collider, and most of a horde's are such. */
+export const StrayBullet = prefab(
   Projectile,
-  Collider({ layer: ENEMY_BULLETS, mask: PLAYERS }),
+  Lifetime({ seconds: WEAPONS.blaster.lifetime }),
   light('plasma', COLORS.white, LAYERS.enemyFire),
   Sprite({ anchorX: 0.75 }),
 )
@@ -94,5 +95,5 @@ const EnemyBullet = prefab(
 export const AMMUNITION = {
   pistol: prefab(PlayerBullet, Lifetime({ seconds: WEAPONS.pistol.lifetime })),
   shotgun: prefab(PlayerBullet, Lifetime({ seconds: WEAPONS.shotgun.lifetime })),
-  blaster: prefab(EnemyBullet, Lifetime({ seconds: WEAPONS.blaster.lifetime })),
+  blaster: prefab(StrayBullet, Collider({ radius: BULLET.radius, layer: ENEMY_BULLETS, mask: PLAYERS })),
 }

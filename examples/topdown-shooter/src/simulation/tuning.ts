@@ -34,6 +34,10 @@ export const KNOCKBACK = {
   topUp: 0.1,
 }
 
+/** No bullet from farther away can meet the player, even one that runs at it and is pushed along. */
+export const DANGER_RANGE =
+  (WEAPONS.blaster.speed + PLAYER.speed + KNOCKBACK.speed) * WEAPONS.blaster.lifetime + PLAYER.radius + BULLET.radius
+
 /** When fewer than `fewest` enemies live, `size` more appear, from `nearest` to `farthest` from the player. */
 export const WAVES = { fewest: 6, size: 6, nearest: 10, farthest: 20 }
 

@@ -4,11 +4,11 @@
 import { cos, mut, sin, system } from '@shoaljs/ecs-core'
 import { Interpolated, Transform } from '@shoaljs/ecs-core/transform2d'
 import { Sprite } from '@shoaljs/ecs-render-pixi/headless'
-import { Flight, Goal, Gun, Muzzle } from '../components.ts'
+import { Flight, Goal, Gun, Muzzle, Player } from '../components.ts'
 import { Shot } from '../events.ts'
 import { Act, Resolve } from '../groups.ts'
-import { AMMUNITION } from '../prefabs.ts'
-import { ENEMY, MUZZLE, steps, WEAPONS } from '../tuning.ts'
+import { AMMUNITION, StrayBullet } from '../prefabs.ts'
+import { DANGER_RANGE, ENEMY, MUZZLE, steps, WEAPONS } from '../tuning.ts'
 
 const FLASH = steps(MUZZLE.flash)
 
@@ -39,8 +39,7 @@ export const lightMuzzles = system({
   }),
   update({ world, commands }, { shots, lit, muzzles }) {
     lit.each((muzzle, entity) => {
-      if (muzzle.flash > 0) muzzle.flash--
-      if (muzzle.flash === 0) commands.disable(entity)
+      if (--muzzle.flash === 0) commands.disable(entity)
     })
     shots.each(({ shooter, weapon }) => {
       const [muzzle] = world.children(shooter)
@@ -55,18 +54,24 @@ export const lightMuzzles = system({
 export const launchBullets = system({
   name: 'launchBullets',
   group: Resolve,
-  setup: (world) => ({ lit: world.query(Muzzle, Transform, mut(Sprite), mut(Interpolated)) }),
-  update({ commands }, { lit }) {
+  setup: (world) => ({
+    lit: world.query(Muzzle, Transform, mut(Sprite), mut(Interpolated)),
+    players: world.query(Player),
+  }),
+  update({ world, commands }, { lit, players }) {
+    const targets = players.toArray().map((player) => world.get(player, Transform))
+    const isNear = (x: number, y: number) => targets.some((at) => (at.x - x) ** 2 + (at.y - y) ** 2 < DANGER_RANGE ** 2)
     lit.each((muzzle, pose, sprite, before) => {
       sprite.alpha = muzzle.flash / FLASH
       if (muzzle.flash < FLASH) return
       // It must not be drawn on its way from where it last flashed.
       before.ready = false
       const { pellets, spread, speed } = WEAPONS[muzzle.weapon]
+      const bullet = isNear(pose.x, pose.y) ? AMMUNITION[muzzle.weapon] : StrayBullet
       for (let pellet = 0; pellet < pellets; pellet++) {
         const rotation = pose.rotation + (pellet - (pellets - 1) / 2) * spread
         commands.spawn(
-          AMMUNITION[muzzle.weapon],
+          bullet,
           Transform({ x: pose.x, y: pose.y, rotation }),
           Flight({ x: cos(rotation) * speed, y: sin(rotation) * speed }),
         )
