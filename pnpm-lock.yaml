@@ -184,6 +184,16 @@ settings:
 importers:
 
   .:
+    dependencies:
+      acorn:
+        specifier: ^8.15.0
+        version: 8.19.2
+      watr:
+        specifier: ^5.0.0
+        version: 5.13.8
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
@@ -197,6 +207,9 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      '@types/ws':
+        specifier: ^8.18.0
+        version: 8.18.2
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
