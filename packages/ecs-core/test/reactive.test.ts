@@ -1,6 +1,7 @@
 import {
   Cleanup,
   component,
+  disabled,
   type Entity,
   f32,
   Initialization,
@@ -234,4 +235,17 @@ describe('indexes', () => {
     world.update(0)
     expect(indexes.map((index) => index === indexes[0])).toEqual([true, true, false])
   })
+})
+
+test('added shows an entity that was spawned switched off, once it is on, and only once', () => {
+  const world = new World()
+  const fresh = world.query().added(Position)
+  const entity = world.spawn(disabled(Position))
+  expect(fresh.toArray()).toEqual([])
+  world.enable(entity)
+  expect(fresh.toArray()).toEqual([entity])
+  world.disable(entity)
+  fresh.toArray()
+  world.enable(entity)
+  expect(fresh.toArray()).toEqual([])
 })

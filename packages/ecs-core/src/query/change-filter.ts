@@ -1,3 +1,4 @@
+import { Off } from '../schema/built-ins.ts'
 import { resized } from '../schema/column.ts'
 import { SLOTS } from '../schema/entity.ts'
 import { holdersOf } from '../storage/image.ts'
@@ -88,12 +89,22 @@ export class ChangeFilter implements Bookmark {
     this.#spare = found
   }
 
-  /** Forgets all news. From now on, writes by `reader` are none. */
-  consume(reader: object): void {
+  /**
+   * Forgets all news. From now on, writes by `reader` are none. Unless the query `seesOff`, what was added but is
+   * switched off stays news, so that a pooled entity is still met once.
+   */
+  consume(reader: object, seesOff: boolean): void {
+    const storage = this.#storage
     this.#reader = reader
-    for (const trackers of this.#trackers) {
-      for (const tracker of trackers) {
-        tracker.scan(undefined, true)
+    for (const [i, { tracks, stores }] of this.#clauses.entries()) {
+      for (const [k, tracker] of this.#trackers[i].entries()) {
+        const waiting: number[] = []
+        const keepIfOff = (slot: number) => {
+          const table = slot < storage.slots.top && storage.slots.tables[slot] >= 0 && storage.tableAt(slot)
+          if (table && (stores[k].off.tables.has(table) || storage.offsetIn(table, Off) >= 0)) waiting.push(slot)
+        }
+        tracker.scan(tracks === 'added' && !seesOff ? keepIfOff : undefined, true)
+        for (const slot of waiting) tracker.mark(slot)
         tracker.reader = reader
       }
     }

@@ -175,7 +175,7 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
     const { writer } = storage
     const reader = writer instanceof Owner ? writer : filter
     storage.writer = reader
-    filter.consume(reader)
+    filter.consume(reader, this.#shape.includeDisabled)
     storage.locks++
     let next = 0
     const failedAt = (row: number) => {

@@ -18,7 +18,7 @@ import {
   VALUED,
 } from '../schema/definition.ts'
 import type { Entity } from '../schema/entity.ts'
-import { checkFunction, checkName, checkOptions, fail, refuse } from '../schema/error.ts'
+import { checkFunction, checkOptions, refuse } from '../schema/error.ts'
 import type { Schema, Values } from '../schema/field.ts'
 import type { Spawnable } from '../schema/prefab.ts'
 import { BufferView, type DynamicBuffer } from '../storage/dynamic-buffer.ts'
@@ -37,6 +37,7 @@ import { add, destroy, isEnabled, remove, set, setEnabled } from '../storage/str
 import type { ColumnAllocator, Store } from '../storage/table.ts'
 import { compact, disposeStorage } from '../storage/upkeep.ts'
 import { describe } from './describe.ts'
+import { addState, Plugins, randomState, setAllocator } from './extensions.ts'
 import { Snapshot } from './snapshot.ts'
 
 /** What `new World` takes. */
@@ -79,7 +80,7 @@ export class World {
   readonly schedule: Schedule
   readonly #spawner = new Spawner(this.storage)
   readonly #matchers = new Matchers(this.storage)
-  readonly #plugins = new Map<string, unknown>()
+  readonly #plugins = new Plugins()
 
   /** Makes an empty world. It grows as needed. */
   constructor(options: WorldOptions = {}) {
@@ -93,14 +94,7 @@ export class World {
     this.random = new Random(seed)
     this.schedule = new Schedule(this.#spawner, this.#matchers, fixedDt, maxCatchUp)
     this.time = this.schedule.time
-    const { state } = this.random
-    this.addState({
-      name: 'shoal:random',
-      capture: () => ({ state }),
-      restore: (data) => data && state.set(data.state as Uint32Array),
-      check: (data) =>
-        data.state instanceof Uint32Array && data.state.length === 4 ? undefined : 'it is not four words',
-    })
+    this.addState(randomState(this.random))
   }
 
   /** Makes an entity from components and prefabs. Later parts override earlier ones, field by field. */
@@ -294,15 +288,7 @@ export class World {
 
   /** Installs a plug-in. */
   use(plugin: Plugin): this {
-    const call = 'world.use()'
-    const { storage } = this
-    storage.checkOpen(call)
-    if (typeof plugin?.install !== 'function') refuse(call, 'the argument', 'a plug-in, such as physics2d()', plugin)
-    checkName(call, plugin.name)
-    if (this.#plugins.has(plugin.name))
-      fail('DUPLICATE_NAME', `${call}: this world has "${plugin.name}" already. Use it once.`)
-    // A plug-in belongs to the world, so its readers must outlast a system whose setup happened to install it.
-    storage.outsideSystems(() => this.#plugins.set(plugin.name, plugin.install(this)))
+    this.#plugins.install(plugin, this.storage)
     return this
   }
 
@@ -373,29 +359,12 @@ export class World {
 
   /** Makes state of your own part of snapshots, hashes and saves. Gives a function that takes it out again. */
   addState(state: WorldState): () => void {
-    const call = 'world.addState()'
-    const { states } = this.storage
-    this.storage.checkOpen(call)
-    checkName(call, state?.name)
-    checkFunction(call, state.capture, 'capture')
-    checkFunction(call, state.restore, 'restore')
-    if (states.has(state.name))
-      fail('DUPLICATE_NAME', `${call}: this world has a state named "${state.name}". Rename one.`)
-    states.set(state.name, state)
-    return () => {
-      if (states.get(state.name) === state) states.delete(state.name)
-    }
+    return addState(this.storage, state)
   }
 
   /** Moves every table's numeric columns into the allocator's memory, now and from now on. A world takes one. */
   setAllocator(allocator: ColumnAllocator): void {
-    const call = 'world.setAllocator()'
-    checkFunction(call, allocator?.allocate, 'allocate')
-    checkFunction(call, allocator.free, 'free')
-    this.storage.checkUnlocked(call)
-    if (this.storage.tables.allocator)
-      fail('INVALID_ARGUMENT', `${call}: this world has an allocator already. Set only one.`)
-    this.storage.tables.setAllocator(allocator)
+    setAllocator(this.storage, allocator)
   }
 
   /** For an allocator whose memory has moved: swaps each column for an equal view. Return others' columns as they are. */
@@ -416,22 +385,11 @@ export class World {
   dispose(): void {
     if (this.storage.disposed) return
     this.storage.checkUnlocked('world.dispose()')
-    const failures: unknown[] = []
-    const steps = [
+    this.#plugins.endAfter(
       () => this.removeSystems(...this.schedule.systems.keys()),
       () => disposeStorage(this.storage),
       () => this.#matchers.compact(),
-      ...[...this.#plugins.values()].reverse(),
-    ]
-    this.#plugins.clear()
-    for (const step of steps) {
-      try {
-        if (typeof step === 'function') step()
-      } catch (error) {
-        failures.push(error)
-      }
-    }
-    if (failures.length) throw failures[0]
+    )
   }
 }
 

@@ -105,7 +105,7 @@ export class Trial {
         const expected = sorted(model.matching([type]).filter((entity) => news[filter].has(entity)))
         same(query.count, expected.length)
         same(sorted(query.toArray()), expected)
-        news[filter].clear()
+        for (const entity of filter === 'added' ? expected : news[filter]) news[filter].delete(entity)
       }
     })
     const removals = world.removals(type)

@@ -1,0 +1,76 @@
+// What others attach to a world: plug-ins, state of their own, and an allocator.
+
+import type { Random } from '../math/random.ts'
+import { checkFunction, checkName, fail, refuse } from '../schema/error.ts'
+import type { WorldState } from '../storage/state.ts'
+import type { Storage } from '../storage/storage.ts'
+import type { ColumnAllocator } from '../storage/table.ts'
+
+/** The plug-ins of one world. */
+export class Plugins {
+  /** By name: what each `install` returned. */
+  readonly #ends = new Map<string, unknown>()
+
+  install(plugin: { name: string; install(world: never): unknown }, storage: Storage): void {
+    const call = 'world.use()'
+    storage.checkOpen(call)
+    if (typeof plugin?.install !== 'function') refuse(call, 'the argument', 'a plug-in, such as physics2d()', plugin)
+    checkName(call, plugin.name)
+    if (this.#ends.has(plugin.name))
+      fail('DUPLICATE_NAME', `${call}: this world has "${plugin.name}" already. Use it once.`)
+    // A plug-in belongs to the world, so its readers must outlast a system whose setup happened to install it.
+    storage.outsideSystems(() => this.#ends.set(plugin.name, plugin.install(storage.world as never)))
+  }
+
+  /** Runs `steps`, then ends the plug-ins, newest first. One that throws does not stop the others. */
+  endAfter(...steps: (() => void)[]): void {
+    const failures: unknown[] = []
+    const all = [...steps, ...[...this.#ends.values()].reverse()]
+    this.#ends.clear()
+    for (const step of all) {
+      try {
+        if (typeof step === 'function') step()
+      } catch (error) {
+        failures.push(error)
+      }
+    }
+    if (failures.length) throw failures[0]
+  }
+}
+
+/** Makes a state part of the world's, and gives a function that takes it out again. */
+export function addState(storage: Storage, state: WorldState): () => void {
+  const call = 'world.addState()'
+  const { states } = storage
+  storage.checkOpen(call)
+  checkName(call, state?.name)
+  checkFunction(call, state.capture, 'capture')
+  checkFunction(call, state.restore, 'restore')
+  if (states.has(state.name))
+    fail('DUPLICATE_NAME', `${call}: this world has a state named "${state.name}". Rename one.`)
+  states.set(state.name, state)
+  return () => {
+    if (states.get(state.name) === state) states.delete(state.name)
+  }
+}
+
+/** A generator as a state. Its name and key are part of the save format. */
+export function randomState({ state }: Random): WorldState {
+  return {
+    name: 'shoal:random',
+    capture: () => ({ state }),
+    restore: (data) => data && state.set(data.state as Uint32Array),
+    check: (data) =>
+      data.state instanceof Uint32Array && data.state.length === 4 ? undefined : 'it is not four words',
+  }
+}
+
+/** Gives a world its one allocator. */
+export function setAllocator(storage: Storage, allocator: ColumnAllocator): void {
+  const call = 'world.setAllocator()'
+  checkFunction(call, allocator?.allocate, 'allocate')
+  checkFunction(call, allocator.free, 'free')
+  storage.checkUnlocked(call)
+  if (storage.tables.allocator) fail('INVALID_ARGUMENT', `${call}: this world has an allocator already. Set only one.`)
+  storage.tables.setAllocator(allocator)
+}
