@@ -1,5 +1,5 @@
 import { type Entity, ShoalError, World } from '@shoaljs/ecs-core'
-import { Panel } from './panel.ts'
+import { Panel, type PanelPlace } from './panel.ts'
 import { type InspectedRenderer, isRenderer } from './scene/renderer.ts'
 
 /** What `addInspector` takes. */
@@ -61,6 +61,7 @@ export function addInspector(world: World, options: InspectorOptions = {}): Insp
   if (!inspectors.has(world)) world.use({ name: 'inspector', install: disposeWith })
 
   let panel: Panel | undefined
+  let place: PanelPlace | undefined
   const inspector: Inspector = {
     get isOpen() {
       return panel !== undefined
@@ -77,11 +78,12 @@ export function addInspector(world: World, options: InspectorOptions = {}): Insp
         entity,
         call,
       )
-      panel ??= new Panel(world, { renderer, rewindBytes, close: inspector.close })
+      panel ??= new Panel(world, { renderer, rewindBytes, close: inspector.close }, place)
       if (entity) panel.select(entity)
     },
     close() {
       const closing = panel
+      place = closing?.place ?? place
       panel = undefined
       closing?.dispose()
     },

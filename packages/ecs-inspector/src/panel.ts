@@ -26,6 +26,13 @@ export interface PanelSettings {
   close(): void
 }
 
+/** What is kept of a closed panel, so that it opens as it was left. */
+export interface PanelPlace {
+  readonly tab: string
+  readonly entity: Entity
+  readonly width: string
+}
+
 /** The panel, and the overlay on the game. */
 export class Panel {
   readonly #world: World
@@ -45,7 +52,7 @@ export class Panel {
   readonly #opener = document.activeElement
   #request = 0
 
-  constructor(world: World, { renderer, rewindBytes, close }: PanelSettings) {
+  constructor(world: World, { renderer, rewindBytes, close }: PanelSettings, place?: PanelPlace) {
     const playback = new Playback(world, renderer, rewindBytes)
     const context: Context = {
       world,
@@ -93,6 +100,15 @@ export class Panel {
     // Outside of the body, the page's layout and transforms cannot reach it.
     document.documentElement.append(this.#shell.host)
     this.#request = requestAnimationFrame(this.#onFrame)
+    if (!place) return
+    frame.style.width = place.width
+    this.#entities.detail.select(place.entity, false)
+    this.#tabs.open(pages[place.tab as keyof typeof pages])
+  }
+
+  get place(): PanelPlace {
+    const tab = this.#tabs.current.element.ariaLabel as string
+    return { tab, entity: this.#entities.detail.entity, width: this.#frame.style.width }
   }
 
   get hasFocus(): boolean {

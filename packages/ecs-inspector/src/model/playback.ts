@@ -24,6 +24,8 @@ export class Playback {
     this.history = new History(world, rewindBytes)
     this.timings = new Timings(world)
     this.#release = interceptFrames(world, (run) => {
+      // The game has a pause key of its own, and the player has used it to play on.
+      if (renderer?.paused === false && !this.#stepping) this.resume()
       if (this.#paused && !this.#stepping) return
       this.timings.measureFrame(run)
       if (!this.#paused && world.time.tick !== this.#recordedTick) this.#recording.run(() => this.#record())

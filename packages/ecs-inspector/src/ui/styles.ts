@@ -1,6 +1,8 @@
-/** The panel's style sheet. Sizes are in pixels, since the page sets what a `rem` is. */
+/**
+ * The panel's style sheet. Sizes are in pixels, since the page sets what a `rem` is. The rules for the host are
+ * important, because only then do they beat the page's.
+ */
 export const STYLES = `
-/* Marked important, a shadow tree's rules for its host beat all of the page's. */
 :host { all: initial !important; display: contents !important; direction: ltr !important }
 :host::before, :host::after { content: none !important }
 * { box-sizing: border-box; margin: 0; min-width: 0; scrollbar-width: thin; scrollbar-color: #3d4657 transparent }
@@ -77,7 +79,7 @@ input { accent-color: var(--accent) }
 [role='tabpanel'], .browser, .detail { display: flex; flex-direction: column; min-height: 0 }
 [role='tabpanel'], .detail { flex: 1 }
 
-.list { flex: 1; overflow: hidden scroll; overflow-anchor: none; overscroll-behavior: contain; contain: strict }
+.list { flex: 1; overflow: hidden auto; scrollbar-gutter: stable; overflow-anchor: none; overscroll-behavior: contain; contain: strict }
 .window { position: sticky; top: 0; height: var(--height); overflow: clip }
 .row { display: flex; flex: none; align-items: center; gap: 6px; height: 24px; padding: 0 8px 0 12px }
 .list .row:hover, .systems .scroll .row:hover { background-color: var(--hover) }
@@ -87,7 +89,7 @@ input { accent-color: var(--accent) }
 .row .handle { flex: none; font: var(--mono); color: var(--accent) }
 .row .grow.dim { padding-left: 6px; font-size: 11px; text-align: right }
 .headings { border-bottom: 1px solid var(--line); color: var(--dim); font-size: 11px }
-.number { flex: none; width: 64px; text-align: right }
+.number { flex: none; width: 60px; text-align: right }
 
 .browser { flex: none; height: 38%; min-height: 110px; max-height: calc(100% - 80px) }
 .browser .bar { padding: 8px 8px 2px }
@@ -98,7 +100,11 @@ input { accent-color: var(--accent) }
 h2 { font-size: 13px; user-select: text }
 .card { border-bottom: 1px solid var(--line) }
 .card header { display: flex; align-items: center; gap: 6px; padding: 2px 8px 2px 12px }
-.fields { display: grid; grid-template-columns: 30% 1fr 36px; gap: 2px 8px; align-items: start; padding: 0 8px 8px 20px }
+.fold { display: block; max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.fold::before { content: ''; display: inline-block; margin: 0 5px 1px 0; border: solid transparent; border-width: 3.5px 0 3.5px 5px }
+.fold[aria-expanded]::before { border-left-color: var(--dim) }
+.fold[aria-expanded='true']::before { rotate: 90deg }
+.fields { display: grid; grid-template-columns: 30% 1fr 36px; gap: 2px 8px; align-items: start; padding: 0 8px 8px 22px }
 .fields:empty { padding: 0 }
 .key { color: #b3bfd4; line-height: 22px }
 .kind { color: var(--dim); font-size: 10px; line-height: 22px; text-align: right }
@@ -137,6 +143,7 @@ dd { font-size: 14px; font-weight: 600 }
 .row.rest { color: var(--dim) }
 .graph { flex: none; width: 26%; height: 18px; fill: #3f9fd6 }
 .group .graph, .frame .graph { fill: #b08cf0 }
+svg.graph { border-radius: 2px; background: #ffffff08 }
 .row .number.dim { font-weight: 400 }
 
 .overlay { overflow: hidden; pointer-events: none }

@@ -23,7 +23,7 @@ function valuesEditor(context: Context, entity: Entity, type: Definition<'compon
   return { element: grid.element, refresh: () => grid.show(world.get(entity, type)) }
 }
 
-function componentSection(context: Context, entity: Entity, type: ComponentType): Live {
+function componentSection(context: Context, entity: Entity, type: ComponentType, folded: Set<ComponentType>): Live {
   const { world } = context
   const { name, kind } = type
   const change = (action: () => void) => context.attempt(() => context.edit(action))
@@ -37,13 +37,22 @@ function componentSection(context: Context, entity: Entity, type: ComponentType)
         ? bufferEditor(context, entity, type as Definition<'buffer'>)
         : valuesEditor(context, entity, type as Definition<'component'>)
   setAvailable(remove, type !== Children)
-  const head = element('header', {}, element('h3', {}, name), badge, element('span', { class: 'grow' }), on, remove)
+  const title = body ? element('button', { class: 'fold' }, name) : element('span', { class: 'fold' }, name)
+  const refresh = () => {
+    on.checked = world.isEnabled(entity, type)
+    if (!body) return
+    body.element.hidden = folded.has(type)
+    title.ariaExpanded = String(!folded.has(type))
+    body.refresh()
+  }
+  title.onclick = () => {
+    if (!folded.delete(type)) folded.add(type)
+    refresh()
+  }
+  const head = element('header', {}, element('h3', {}, title), badge, element('span', { class: 'grow' }), on, remove)
   return {
     element: element('section', { class: 'card', 'aria-label': name }, head, body?.element),
-    refresh() {
-      on.checked = world.isEnabled(entity, type)
-      body?.refresh()
-    },
+    refresh,
   }
 }
 
@@ -69,13 +78,14 @@ export class EntityDetail implements Live {
   constructor(context: Context) {
     const { world } = context
     const change = (action: () => void) => context.attempt(() => context.edit(action))
+    const folded = new Set<ComponentType>()
     this.#context = context
     this.#on = toggle('Entity is on', (on) => change(() => world[on ? 'enable' : 'disable'](this.entity)))
     this.#destroy = iconButton('trash', 'Destroy', () => change(() => world.destroy(this.entity)))
     this.#add = iconButton('plus', 'Add the component', () =>
       change(() => world.add(this.entity, this.#addition.value as ComponentType)),
     )
-    this.#sections = new KeyedChildren(element('div'), (type) => componentSection(context, this.entity, type))
+    this.#sections = new KeyedChildren(element('div'), (type) => componentSection(context, this.entity, type, folded))
     this.#header = element('div', { class: 'bar' }, this.#back, this.#title, this.#on, this.#destroy)
     this.#footer = element('div', { class: 'adder' }, this.#addition.element, this.#add)
     const body = element('div', { class: 'scroll' }, this.#note, this.#sections.parent, this.#footer)

@@ -35,6 +35,10 @@ function rateOf({ fixedDt, manual }: GroupInfo): string {
   return manual ? 'manual' : fixedDt ? `${+(1 / fixedDt).toPrecision(3)} Hz` : ''
 }
 
+function formatTime(milliseconds: number): string {
+  return milliseconds.toFixed(milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0)
+}
+
 function createRow(timed: Timed, onSwitch: (member: Member, on: boolean) => void) {
   const name = typeof timed === 'string' ? NAMES[timed] : timed.name
   const kind = typeof timed === 'string' ? timed : timed.kind
@@ -63,8 +67,8 @@ function createRow(timed: Timed, onSwitch: (member: Member, on: boolean) => void
       const scale = GRAPH_HEIGHT / Math.max(LEAST_SCALE, most)
       const steps = times.map((time) => `V${(GRAPH_HEIGHT - Math.max(0.6, time * scale)).toFixed(1)}h1`).join('')
       graph.path.setAttribute('d', `M${FRAMES - times.length} ${GRAPH_HEIGHT}${steps}V${GRAPH_HEIGHT}z`)
-      setText(mean, times.length ? (times.reduce((sum, time) => sum + time) / times.length).toFixed(2) : '–')
-      setText(peak, times.length ? most.toFixed(2) : '')
+      setText(mean, times.length ? formatTime(times.reduce((sum, time) => sum + time) / times.length) : '–')
+      setText(peak, times.length ? formatTime(most) : '')
     },
   }
 }

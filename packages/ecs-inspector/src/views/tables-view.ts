@@ -6,9 +6,10 @@ import type { Context } from './context.ts'
 
 const COLUMNS = { Components: 'grow', Rows: 'number', Room: 'number', Memory: 'number' }
 
-/** Makes the view of all tables, largest first, under the world's totals. */
+/** Makes the view of all tables, largest first and empty ones last, under the world's totals. */
 export function tablesView({ world, browse }: Context): Live {
   let tables: TableInfo[] = []
+  let largest = 1
   let current: TableInfo | undefined
   const move = (index: number) => {
     current = tables[index]
@@ -25,7 +26,7 @@ export function tablesView({ world, browse }: Context): Live {
       for (const [k, text] of texts.entries()) setText(row.children[k], text)
       row.title = texts[0]
       row.classList.toggle('off', !count)
-      row.style.setProperty('--share', `${(100 * byteLength) / (tables[0].byteLength || 1)}%`)
+      row.style.setProperty('--share', `${(100 * byteLength) / largest}%`)
     },
     move,
     choose(index) {
@@ -42,8 +43,9 @@ export function tablesView({ world, browse }: Context): Live {
   return {
     element: element('div', { class: 'tables' }, element('dl', {}, ...figures), head, list.element),
     refresh() {
-      const sized = tablesOf(world).map((table) => ({ table, bytes: table.byteLength }))
-      tables = sized.sort((a, b) => b.bytes - a.bytes).map(({ table }) => table)
+      const sized = tablesOf(world).map((table) => ({ table, inUse: Math.sign(table.count), bytes: table.byteLength }))
+      tables = sized.sort((a, b) => b.inUse - a.inUse || b.bytes - a.bytes).map(({ table }) => table)
+      largest = sized.reduce((most, { bytes }) => Math.max(most, bytes), 1)
       const memory = memoryOf(world)
       const counts = [tables.reduce((sum, table) => sum + table.count, 0), tables.length].map(formatCount)
       const sizes = [memory.tables, memory.buffers, memory.handles].map(formatBytes)
