@@ -4,3 +4,6 @@ packages:
   - bench
 allowBuilds:
   esbuild: false
+permissions:
+  pixi.js:
+    skills: false

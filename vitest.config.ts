@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config'
 
 const browserTests = '**/*.browser.test.ts'
+const installTests = '**/*.install.test.ts'
 const exclude = ['**/node_modules/**', '**/dist/**']
 
 export default defineConfig({
@@ -14,7 +15,7 @@ export default defineConfig({
         test: {
           name: 'node',
           include: ['**/*.test.ts'],
-          exclude: [...exclude, browserTests],
+          exclude: [...exclude, browserTests, installTests],
           execArgv: ['--expose-gc'],
         },
       },
@@ -32,6 +33,10 @@ export default defineConfig({
       {
         extends: true,
         test: { name: 'browser', include: [browserTests], exclude, fileParallelism: false, testTimeout: 180_000 },
+      },
+      {
+        extends: true,
+        test: { name: 'install', include: [installTests], exclude, testTimeout: 300_000, hookTimeout: 900_000 },
       },
     ],
   },

@@ -27,13 +27,27 @@ function resolve(path) {
   return [path, path.replace(/\.js$/, '.ts'), `${path}.ts`, `${path}/index.ts`].find((each) => files.has(each)) ?? path
 }
 
+/** The node that names the module, if this node imports one. */
+function moduleOf(node) {
+  if (ts.isImportTypeNode(node)) return node.argument.literal
+  if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) return node.arguments[0]
+  return node.moduleSpecifier
+}
+
 function importsOf(file) {
-  const text = readFileSync(join(root, file), 'utf8')
-  return ts.preProcessFile(text, true, true).importedFiles.map(({ fileName: specifier, pos }) => ({
-    specifier,
-    line: text.slice(0, pos).split('\n').length,
-    target: specifier.startsWith('.') ? resolve(posix.join(posix.dirname(file), specifier)) : undefined,
-  }))
+  const source = ts.createSourceFile(file, readFileSync(join(root, file), 'utf8'), ts.ScriptTarget.Latest)
+  const imports = []
+  function visit(node) {
+    const named = moduleOf(node)
+    if (named && ts.isStringLiteralLike(named)) {
+      const specifier = named.text
+      const target = specifier.startsWith('.') ? resolve(posix.join(posix.dirname(file), specifier)) : undefined
+      imports.push({ specifier, target, line: source.getLineAndCharacterOfPosition(named.end).line + 1 })
+    }
+    node.forEachChild(visit)
+  }
+  visit(source)
+  return imports
 }
 
 function faultOfPath(file, target) {

@@ -3,6 +3,8 @@ export interface Manifest {
   version: string
   exports: Record<string, string | { types: string; default: string }>
   dependencies?: Record<string, string>
+  devDependencies?: Record<string, string>
+  packageManager?: string
   peerDependencies?: Record<string, string>
 }
 

@@ -37,7 +37,7 @@ export function packagesOf(root = checkout) {
     })
 }
 
-const GENERATED = new Set(['.git', 'node_modules', 'dist', 'site', 'coverage'])
+const GENERATED = new Set(['.git', 'node_modules', 'dist', 'site', 'coverage', 'tarballs'])
 
 /** The paths of the files in a checkout, with forward slashes, leaving out what is installed or built. */
 export function filesOf(root, folder = '') {
