@@ -4,8 +4,13 @@ import type { Image } from '../storage/image.ts'
 export class Snapshot {
   /** @internal */
   image!: Image
+  // Private, so that the published type stays a class of its own: a save file has a `byteLength` too.
+  readonly #memory: ArrayBuffer[] = []
+
   /** @internal */
-  readonly memory: ArrayBuffer[] = []
+  get memory(): ArrayBuffer[] {
+    return this.#memory
+  }
 
   /** The memory that its numbers take up. */
   get byteLength(): number {
