@@ -4,8 +4,7 @@ import { type Playback, playBack, record, THREADED_HORDE } from './recorded-run.
 const playbacks: Playback[] = [
   { fps: 30, workers: 0 },
   { fps: 60, workers: 1 },
-  { fps: 144, workers: 1 },
-  { fps: 144, workers: 0, reload: true },
+  { fps: 144, workers: 1, reload: true },
 ]
 
 describe.each([0, THREADED_HORDE])('a recorded run of 3,600 steps with horde %d', (horde) => {

@@ -139,6 +139,17 @@ describe('a replay', () => {
     expect([...before, ...fight(100)]).toEqual(watch())
   })
 
+  test('of a life that was rewound shows what was played afterwards', () => {
+    const { session, world, fight, watch } = sit(memoryStore().store)
+    const before = fight(30)
+    const snapshot = world.snapshot()
+    fight(60)
+    session.startReplay()
+    session.stopReplay()
+    world.restore(snapshot)
+    expect([...before, ...fight(100)]).toEqual(watch())
+  })
+
   test('of a life that was loaded begins at the save', async () => {
     const { session, fight, die, watch } = sit(memoryStore().store)
     fight(60)

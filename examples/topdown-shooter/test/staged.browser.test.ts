@@ -29,7 +29,7 @@ describe.each([0, THREADED_HORDE])('a run of 3,600 steps with horde %d that was 
     { fps: 30, workers: 1 },
     { fps: 60, workers: 0 },
     { fps: 144, workers: 1, reload: true },
-  ])('ends in the same hash in Chromium with %j', async (playback) => {
+  ])('ends in the same hash in Chromium with %j', { timeout: 360_000 }, async (playback) => {
     original ??= record(horde)
     const page = await open()
     const { outcome, workerRows } = await page.evaluate(

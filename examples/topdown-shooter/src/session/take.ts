@@ -24,7 +24,10 @@ export class Take {
     const { world } = this.#game
     const { ended } = world.getSingleton(Life)
     const lastTick = ended ? Math.min(world.time.tick, ended + steps(REPLAY_TAIL)) : world.time.tick
-    this.#keys = { version: 1, lastTick, steps: [...this.#keys.steps, ...this.#recorder.stop().steps] }
+    const latest = this.#recorder.stop().steps
+    // Steps that were rewound and played again, as in the inspector, replace the earlier ones.
+    const earlier = this.#keys.steps.filter(({ tick }) => tick < (latest[0]?.tick ?? Infinity))
+    this.#keys = { version: 1, lastTick, steps: [...earlier, ...latest] }
   }
 
   /** Records on, once the world is back where `pause` left it. */
