@@ -37,12 +37,12 @@ export function packagesOf(root = checkout) {
     })
 }
 
-const GENERATED = new Set(['.git', 'node_modules', 'dist', 'site', 'coverage', 'tarballs'])
+const GENERATED = /(^|\/)(node_modules|dist)$|^(\.git|site|coverage|tarballs)$/
 
 /** The paths of the files in a checkout, with forward slashes, leaving out what is installed or built. */
 export function filesOf(root, folder = '') {
   return readdirSync(join(root, folder), { withFileTypes: true })
-    .filter(({ name }) => !GENERATED.has(name))
+    .filter(({ name }) => !GENERATED.test(folder + name))
     .flatMap((entry) => {
       if (entry.isDirectory()) return filesOf(root, `${folder}${entry.name}/`)
       return entry.isFile() ? [folder + entry.name] : []
