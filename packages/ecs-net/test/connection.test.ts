@@ -179,6 +179,16 @@ describe('the end of a connection', () => {
     expect(sleeper.world.query(Owner).count).toBe(2)
   })
 
+  test('a client that manages a frame only every few seconds stays in, and sees the game', () => {
+    const rig = createRig({ conditions: { delay: 0.05 } })
+    const slow = rig.join()
+    slow.isPaused = true
+    rig.world.spawn(Crate, Name({ value: 'news' }))
+    rig.run(2400, (step) => step % 140 || slow.world.update(0.25))
+    expect(rig.drops).toEqual([])
+    expect(picture(slow.world)).toEqual(picture(rig.world))
+  })
+
   test('leaving, being kicked and a shutdown are each told to the other end', () => {
     const rig = createRig({ conditions: { delay: 0.05 } })
     const [leaver, kicked, last] = [rig.join(), rig.join(), rig.join()]

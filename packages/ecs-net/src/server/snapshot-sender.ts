@@ -68,6 +68,7 @@ export class SnapshotSender {
   readonly #tracks: Track[] = []
   readonly #underWay = new Map<number, SentPacket>()
   #sequence = 0
+  #acknowledged = 0
   // What the previous entry of the packet being written had.
   #nextSlot = 0
   #age = 0
@@ -83,16 +84,16 @@ export class SnapshotSender {
     this.#coder = new DeltaCoder(types)
   }
 
-  /** Takes note of the packets that have arrived. True if any is news. */
+  /** Takes note of the packets that have arrived. True if the client has got further, however late it says so. */
   acknowledge(newest: number, arrived: number): boolean {
     const last = widen(newest, this.#sequence)
-    let news = false
+    const news = arrived !== 0 && last > this.#acknowledged && last <= this.#sequence
+    if (news) this.#acknowledged = last
     for (const [sequence, packet] of this.#underWay) {
       if (sequence > last) break
       if (last - sequence > 31 || !((arrived >>> (last - sequence)) & 1)) continue
       this.#underWay.delete(sequence)
       this.#confirm(packet)
-      news = true
     }
     return news
   }
@@ -202,7 +203,7 @@ export class SnapshotSender {
       const state = track.id === EMPTY ? undefined : states[slot]
       const before = out.length
       if (!state) this.#writeKind(slot, GONE)
-      else if (track.base && tick - track.baseTick <= 0xffffffff) this.#writeDelta(slot, track, state, tick)
+      else if (track.base && tick - track.baseTick < 2 ** 32) this.#writeDelta(slot, track, state, tick)
       else this.#writeWhole(slot, state)
       if (out.length > limit && i > start) {
         out.length = before

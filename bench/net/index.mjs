@@ -1,0 +1,14 @@
+// The network's figures. The sizes are counted over a network in memory, so they are the same on every machine.
+import { arenaBandwidth } from './arena-bandwidth.mjs'
+import { botCapacity } from './bot-capacity.mjs'
+import { bytesPerEntity } from './bytes-per-entity.mjs'
+
+export const reports = [
+  {
+    id: 'net-bytes',
+    title: 'Bytes for each moving entity and snapshot: x and y of 500 steering at speed 5, 100 ms round trip',
+    run: bytesPerEntity,
+  },
+  { id: 'net-arena', title: 'What a client of the arena receives, with 500 enemies', run: arenaBandwidth },
+  { id: 'net-bots', title: 'One arena server with 1,000 enemies, and bots over loopback', run: botCapacity },
+]

@@ -1,0 +1,1 @@
+export function loadServer(): Promise<typeof import('./src/server.ts')>

@@ -1,0 +1,30 @@
+import { clientOf, webSocketClient, withConditions } from '@shoaljs/ecs-net'
+import { startRenderer } from '@shoaljs/ecs-render-pixi'
+import { drawPictures, floor } from './presentation/art.ts'
+import { readControls } from './presentation/controls.ts'
+import { showEffects } from './presentation/effects.ts'
+import { bindSliders, showFailure, showHud } from './presentation/hud.ts'
+import { addLabels } from './presentation/labels.ts'
+import { addLooks } from './presentation/looks.ts'
+import { playSounds } from './presentation/sound.ts'
+import { createClient } from './simulation/index.ts'
+
+async function start() {
+  const query = new URLSearchParams(location.search)
+  const address = query.get('server') ?? `${location.origin.replace('http', 'ws')}/play`
+  const world = createClient({
+    transport: withConditions(webSocketClient(address), bindSliders()),
+    credentials: query.get('name')?.slice(0, 100) ?? '',
+  })
+  addEventListener('pagehide', () => clientOf(world).disconnect())
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload())
+
+  const renderer = startRenderer(world, { atlases: [drawPictures()], background: 0x04101c, zoom: 34 })
+  renderer.addFloor(floor)
+  addLooks(world, renderer)
+  addLabels(world, renderer)
+  world.addSystems(readControls, showEffects, playSounds, showHud)
+  await renderer.ready
+}
+
+start().catch(showFailure)
