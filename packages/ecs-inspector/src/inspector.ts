@@ -110,5 +110,8 @@ export function addInspector(world: World, options: InspectorOptions = {}): Insp
 }
 
 function disposeWith(world: World): () => void {
-  return () => inspectors.get(world)?.dispose()
+  return () => {
+    inspectors.get(world)?.dispose()
+    inspectors.delete(world)
+  }
 }

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url'
-import { afterAll, afterEach, beforeAll, expect } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { launchChromium, openPage } from '../../../test/chromium.ts'
 import { serveBuild } from '../../../test/serve.ts'
 
@@ -39,16 +39,10 @@ export function partsOf(page) {
 export function usePage(headers = {}) {
   let server: Awaited<ReturnType<typeof serveBuild>>
   let browser: Awaited<ReturnType<typeof launchChromium>>
-  const opened = []
 
   beforeAll(async () => {
     server = await serveBuild(fileURLToPath(new URL('page', import.meta.url)), { preview: { headers } })
     browser = await launchChromium()
-  })
-  afterEach(async () => {
-    const pages = opened.splice(0)
-    for (const { page } of pages) await page.close()
-    expect(pages.flatMap(({ errors }) => errors)).toEqual([])
   })
   afterAll(async () => {
     await browser?.close()
@@ -57,7 +51,10 @@ export function usePage(headers = {}) {
 
   return async (prepare = (_) => ({}), { open = true } = {}) => {
     const { page, errors } = await openPage(browser, server.url, { viewport: { width: 900, height: 800 } })
-    opened.push({ page, errors })
+    onTestFinished(async () => {
+      await page.close()
+      expect(errors).toEqual([])
+    })
     const kit = await page.evaluateHandle(() => globalThis.kit)
     // Before there is an inspector, core has tried once whether it may generate code.
     if (errors[0]?.includes('TrustedScript')) errors.shift()

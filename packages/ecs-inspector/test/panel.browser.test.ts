@@ -222,9 +222,13 @@ test('a world has one inspector at a time, which ends with dispose or with the w
   expect(await panel.count()).toBe(0)
   await page.keyboard.press('F2')
   await run((kit) => {
-    kit.looping = false
-    kit.world.dispose()
+    const update = () => {
+      kit.looping = false
+      kit.world.dispose()
+    }
+    kit.world.addSystems(kit.core.system({ name: 'quit', update }))
   })
+  await panel.waitFor({ state: 'detached' })
   await page.keyboard.press('F2')
   await frames()
   expect(await page.locator('shoal-inspector').count()).toBe(0)

@@ -10,6 +10,7 @@ export class Playback {
   readonly timings: Timings
   #paused = false
   #stepping = false
+  #disposed = false
   #rendererWasPaused = false
   #recordedTick = -1
   readonly #recording = new Pace({ share: 0.05, free: 1 })
@@ -84,12 +85,15 @@ export class Playback {
   }
 
   dispose(): void {
+    this.#disposed = true
     this.resume()
     this.#release()
     this.timings.dispose()
   }
 
   #record(): void {
+    // A system may have disposed the world during the frame.
+    if (this.#disposed) return
     this.history.record()
     this.#recordedTick = this.world.time.tick
   }

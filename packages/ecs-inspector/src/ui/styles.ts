@@ -93,7 +93,7 @@ input { accent-color: var(--accent) }
 
 .browser { flex: none; height: 38%; min-height: 110px; max-height: calc(100% - 80px) }
 .browser .bar { padding: 8px 8px 2px }
-.browser select { width: 34% }
+.browser select { width: 124px }
 .summary { display: flex; flex: none; align-items: center; gap: 4px; height: 24px; padding: 0 8px 0 12px; color: var(--dim); font-size: 11px }
 .scope { color: var(--warm) }
 .detail > .bar { background: var(--raised); border-bottom: 1px solid var(--line) }

@@ -129,6 +129,7 @@ export function fieldEditor(context: Context, source: FieldSource): FieldEditor 
   const complain = (message: string) => {
     setText(problem, message)
     controls[0].element.ariaInvalid = String(message !== '')
+    if (message) problem.scrollIntoView({ block: 'nearest' })
     return !message
   }
   const commit: Commit = (value) => {
