@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
@@ -80,12 +80,19 @@ describe.each(routes)('installed from $route', ({ route, nameOf, install }) => {
       format: 'esm',
     })
     const report = JSON.parse(await run(project, process.execPath, ['headless.js'], 120_000))
-    expect(report).toEqual({ mode: 'threads', enemies: 20_000, oneCore: true, entries: entries.length })
+    expect(report).toEqual({ mode: 'threads', enemies: 20_000, oneCore: true })
+  })
+
+  test('every entry point loads in plain Node, but for the one with Pixi, which needs a browser', async () => {
+    const names = entries.filter(({ subpath }) => subpath !== 'render-pixi').map(nameOf)
+    const program =
+      'for (const name of process.argv.slice(1)) console.log(name, Object.keys(await import(name)).length > 0)'
+    const printed = await run(project, process.execPath, ['--input-type=module', '--eval', program, ...names], 120_000)
+    expect(printed).toBe(names.map((name) => `${name} true\n`).join(''))
   })
 
   test('the shooter runs on threads in Chromium from a Vite build', async () => {
     await run(project, process.execPath, ['node_modules/vite/bin/vite.js', 'build'])
-    expect(readdirSync(join(project, 'dist'))).toContain('index.html')
     const server = await preview({ root: project, logLevel: 'error', preview: { host: '127.0.0.1', port: 0 } })
     onTestFinished(() => server.close())
     const browser = await launchChromium()

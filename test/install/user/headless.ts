@@ -5,7 +5,6 @@ import { load } from '@shoaljs/ecs-core/save'
 import { jobs, jobsOf } from '@shoaljs/ecs-jobs'
 import { physics2d } from '@shoaljs/ecs-physics2d'
 import { createGame } from '../src/simulation/index.ts'
-import * as entries from './entries.ts'
 
 const game = createGame({ horde: 20_000, workers: 1 })
 const status = jobsOf(game.world)
@@ -31,11 +30,4 @@ const misuses = [
   () => physics2d({ cellSize: -1 }),
 ]
 
-console.log(
-  JSON.stringify({
-    mode: game.mode,
-    enemies: game.status.enemies,
-    oneCore: misuses.every(throwsCoreError),
-    entries: Object.values(entries).filter((entry) => Object.keys(entry).length).length,
-  }),
-)
+console.log(JSON.stringify({ mode: game.mode, enemies: game.status.enemies, oneCore: misuses.every(throwsCoreError) }))
