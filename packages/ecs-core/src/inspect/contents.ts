@@ -7,7 +7,7 @@ import { compareText } from '../storage/table.ts'
 import { storageOf, type World } from '../world/world.ts'
 
 /** Which entities `entitiesOf` gives. */
-export interface Page {
+export interface PageOptions {
   /** The last entity of the page before, which may have died since. Without it, the first page. */
   after?: Entity
   /** The most entities to give. The default is 1,000. */
@@ -24,7 +24,7 @@ export function definitionsOf(world: World): Definition[] {
  * One page of the living entities, on or off, in the order of their slots. An entity keeps its place in that order,
  * so the world may run between pages: none is given twice, and none that lives throughout is missed.
  */
-export function entitiesOf(world: World, page: Page = {}): Entity[] {
+export function entitiesOf(world: World, page: PageOptions = {}): Entity[] {
   const call = 'entitiesOf()'
   const { handles, top } = storageOf(world, call).slots
   checkOptions(call, page, 'after limit')
