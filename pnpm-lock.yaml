@@ -291,6 +291,9 @@ importers:
       '@shoaljs/ecs-core':
         specifier: workspace:*
         version: link:../../packages/ecs-core
+      '@shoaljs/ecs-inspector':
+        specifier: workspace:*
+        version: link:../../packages/ecs-inspector
       '@shoaljs/ecs-jobs':
         specifier: workspace:*
         version: link:../../packages/ecs-jobs
