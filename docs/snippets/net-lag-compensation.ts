@@ -1,7 +1,7 @@
 import { bool, component, cos, f32, i32, sin } from '@shoaljs/ecs-core'
 import { Transform } from '@shoaljs/ecs-core/transform2d'
 import { lagCompensation, Owner, Predicted, serverSystem } from '@shoaljs/ecs-net'
-import { spatial } from '@shoaljs/ecs-physics2d'
+import { spatialOf } from '@shoaljs/ecs-physics2d'
 
 const Controls = component('Controls', { aim: f32, fire: bool })
 const Health = component('Health', { hp: i32(10) })
@@ -11,8 +11,8 @@ export const shoot = serverSystem({
   group: Predicted,
   setup: (world) => ({
     shooters: world.query(Transform, Controls, Owner),
-    space: spatial(world),
-    rewind: lagCompensation(world.query(Health), spatial(world)),
+    space: spatialOf(world),
+    rewind: lagCompensation(world.query(Health), spatialOf(world)),
   }),
   update({ world }, { shooters, space, rewind }) {
     shooters.each(({ x, y }, { aim, fire }, { client }, shooter) => {

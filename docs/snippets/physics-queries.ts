@@ -1,6 +1,6 @@
 import { World } from '@shoaljs/ecs-core'
 import { Transform } from '@shoaljs/ecs-core/transform2d'
-import { Collider, physics2d, spatial } from '@shoaljs/ecs-physics2d'
+import { Collider, physics2d, spatialOf } from '@shoaljs/ecs-physics2d'
 
 const WALLS = 1
 const ENEMIES = 2
@@ -10,7 +10,7 @@ world.spawn(Transform({ x: 4 }), Collider({ shape: 'box', width: 1, height: 6, l
 world.spawn(Transform({ x: 8 }), Collider({ layer: ENEMIES }))
 world.spawn(Transform({ y: 9 }), Collider({ layer: ENEMIES }))
 
-const space = spatial(world)
+const space = spatialOf(world)
 console.log('enemies within 10:', space.circle(0, 0, 10, { mask: ENEMIES }).length)
 
 const target = space.nearest(0, 0, { mask: ENEMIES })

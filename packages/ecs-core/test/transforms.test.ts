@@ -7,7 +7,6 @@ import {
   Transform,
   teleport,
   transform2d,
-  useTransforms,
 } from '@shoaljs/ecs-core/transform2d'
 import { expect, test } from 'vitest'
 import { Enemy } from './game.ts'
@@ -74,8 +73,7 @@ test('a child at rest wakes no change filter', () => {
 
 test('Interpolated holds the pose at the start of the latest step', () => {
   const world = new World().addSystems(drift)
-  useTransforms(world)
-  world.use(transform2d())
+  world.use(transform2d()).use(transform2d())
   const root = world.spawn(Transform, Interpolated, children(prefab(LocalTransform({ x: 10 }), Interpolated)))
   const [child] = world.children(root)
   world.update(0)

@@ -48,7 +48,7 @@ export function installationOf(world: World, call: string): Installation {
   const installation = installations.get(world)
   if (installation) return installation
   const fix = 'Call world.use(jobs()) first, before adding the systems that make kernels.'
-  throw new ShoalError('JOBS_MISSING', `${call}: this world does not have jobs(), or was disposed. ${fix}`)
+  throw new ShoalError('NO_JOBS', `${call}: this world does not have jobs(), or was disposed. ${fix}`)
 }
 
 /** How a world's kernels are doing, or undefined if it does not have `jobs()`. */

@@ -152,7 +152,7 @@ test('bad declarations and options are refused by name', () => {
 
 test('a world without jobs() is told to use it', () => {
   const error = thrown(() => kernel(new World().query(Speed), () => {}))
-  expect(error).toMatchObject({ code: 'JOBS_MISSING', message: expect.stringContaining('world.use(jobs())') })
+  expect(error).toMatchObject({ code: 'NO_JOBS', message: expect.stringContaining('world.use(jobs())') })
 })
 
 test('names never become code', () => {

@@ -1,6 +1,6 @@
 import { children, FixedStep, mut, Name, Parent, prefab, randomFromIndex, system, tag } from '@shoaljs/ecs-core'
 import { Transform } from '@shoaljs/ecs-core/transform2d'
-import { Body, Collider, physics2d, spatial, Velocity } from '@shoaljs/ecs-physics2d'
+import { Body, Collider, physics2d, spatialOf, Velocity } from '@shoaljs/ecs-physics2d'
 import { describe, expect, test } from 'vitest'
 import {
   clientSystem,
@@ -332,8 +332,8 @@ describe('with physics in the predicted group', () => {
         group: Predicted,
         setup: (world) => ({
           shooters: world.query(Controls, Owner),
-          space: spatial(world),
-          rewind: lagCompensation(world.query(Speed), spatial(world)),
+          space: spatialOf(world),
+          rewind: lagCompensation(world.query(Speed), spatialOf(world)),
         }),
         update(_, { shooters, space, rewind }) {
           shooters.each(({ fire, aim }, { client }) => {

@@ -7,6 +7,6 @@
 export { Body, Collider, Swept, Velocity } from './components.ts'
 export { type PhysicsOptions, physics2d, physicsStep } from './plugin.ts'
 export type { BoxFilter, RangeFilter, Spatial, SpatialFilter, SpatialHit } from './spatial/queries.ts'
-export { spatial } from './spatial.ts'
+export { spatialOf } from './spatial.ts'
 export type { Triggers } from './triggers/listener.ts'
 export { triggers } from './triggers.ts'

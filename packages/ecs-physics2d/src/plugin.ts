@@ -1,5 +1,5 @@
 import { FixedStep, type Group, type Plugin, type System, system, type Tag } from '@shoaljs/ecs-core'
-import { useTransforms } from '@shoaljs/ecs-core/transform2d'
+import { transform2d } from '@shoaljs/ecs-core/transform2d'
 import { checkOptions, checkSize, refuse } from './arguments.ts'
 import { installed, Physics, physicsOf } from './physics.ts'
 
@@ -56,7 +56,7 @@ export function physics2d(options: PhysicsOptions = {}): Plugin {
   return {
     name: 'physics2d',
     install(world) {
-      useTransforms(world)
+      world.use(transform2d())
       world.addSystems(beginIn(group), group === FixedStep ? physicsStep : stepIn(group))
       installed.set(world, new Physics(world, cellSize, only, iterations))
       return () => installed.delete(world)

@@ -3,6 +3,6 @@ import { physicsOf } from './physics.ts'
 import type { Spatial } from './spatial/queries.ts'
 
 /** The spatial queries of a world: point, circle, box, ray and nearest. They cost nothing until one is made. */
-export function spatial(world: World): Spatial {
-  return physicsOf(world, 'spatial()').space
+export function spatialOf(world: World): Spatial {
+  return physicsOf(world, 'spatialOf()').space
 }

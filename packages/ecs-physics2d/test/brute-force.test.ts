@@ -2,7 +2,7 @@ import { type Entity, slotOf, type World } from '@shoaljs/ecs-core'
 import { Transform } from '@shoaljs/ecs-core/transform2d'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Collider, Swept, spatial, triggers, Velocity } from '../src/index.ts'
+import { Collider, Swept, spatialOf, triggers, Velocity } from '../src/index.ts'
 import { boxFigure, type Figure, figureOf, gap, smear, TOLERANCE } from './reference.ts'
 import { anyCollider, at, Bullet, between, Enemy, makeWorld, step } from './scene.ts'
 
@@ -150,7 +150,7 @@ test('spatial queries find what brute force finds', () => {
   const scene = fc.array(anyCollider, { maxLength: 50, size: 'max' })
   const property = fc.property(scene, fc.array(question, { minLength: 5, maxLength: 8 }), (colliders, questions) => {
     const world = makeWorld()
-    const space = spatial(world)
+    const space = spatialOf(world)
     const entities = colliders.map((parts) => world.spawn(...parts))
     const figures = entities.map((entity) => figureOf(world, entity))
     for (const { x, y, width, height, angle, reach, mask } of questions) {

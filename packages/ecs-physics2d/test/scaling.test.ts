@@ -1,7 +1,7 @@
 // These count the steps of the search, not its time, so they hold on any machine.
 import { FixedStep, system, type World } from '@shoaljs/ecs-core'
 import { expect, test } from 'vitest'
-import { Body, Collider, Swept, spatial, triggers, Velocity } from '../src/index.ts'
+import { Body, Collider, Swept, spatialOf, triggers, Velocity } from '../src/index.ts'
 import { physicsOf } from '../src/physics.ts'
 import { at, Bullet, Enemy, makeWorld, step } from './scene.ts'
 
@@ -104,7 +104,7 @@ test('static bodies are not tested against each other', () => {
 
 test.each(['in a system', 'outside of systems'])('many spatial queries %s look at few colliders each', (place) => {
   const world = makeWorld()
-  const space = spatial(world)
+  const space = spatialOf(world)
   for (let i = 0; i < 20_000; i++) world.spawn(scatter(world, 400), Collider({ layer: i % 5000 ? 1 : 2 }))
   world.spawn(at(1e30), Collider)
   const ask = () => {

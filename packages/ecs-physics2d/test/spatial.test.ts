@@ -1,7 +1,7 @@
 import { type Entity, FixedStep, mut, system, type World } from '@shoaljs/ecs-core'
 import { Transform, teleport } from '@shoaljs/ecs-core/transform2d'
 import { expect, test } from 'vitest'
-import { Collider, spatial, Velocity } from '../src/index.ts'
+import { Collider, spatialOf, Velocity } from '../src/index.ts'
 import { at, makeWorld, refusal, step } from './scene.ts'
 
 function inSystem(world: World, update: () => void): void {
@@ -10,7 +10,7 @@ function inSystem(world: World, update: () => void): void {
 
 test('a ray gives the first collider with its distance, point and normal', () => {
   const world = makeWorld()
-  const space = spatial(world)
+  const space = spatialOf(world)
   const far = world.spawn(at(9), Collider({ shape: 'box', layer: 2 }))
   const near = world.spawn(at(4), Collider)
   expect(space.ray(0, 0, 2, -0)).toEqual({ entity: near, distance: 3.5, x: 3.5, y: 0, normalX: -1, normalY: 0 })
@@ -31,12 +31,12 @@ test('a ray gives the first collider with its distance, point and normal', () =>
 test('a ray along the seam of two tiles does not slip between them', () => {
   const world = makeWorld()
   const [first] = [0.5, -0.5].map((y) => world.spawn(at(5, y), Collider({ shape: 'box' })))
-  expect(spatial(world).ray(0, 0, 1, 0)).toMatchObject({ entity: first, distance: expect.closeTo(4.5, 9) })
+  expect(spatialOf(world).ray(0, 0, 1, 0)).toMatchObject({ entity: first, distance: expect.closeTo(4.5, 9) })
 })
 
 test('nearest measures to the outline, and a tie goes to the lowest slot', () => {
   const world = makeWorld()
-  const space = spatial(world)
+  const space = spatialOf(world)
   const small = world.spawnMany(100, at(3), Collider)
   const large = world.spawn(at(0, -12), Collider({ radius: 10 }))
   expect(space.nearest(0, 0)).toEqual({ entity: large, distance: 2, x: 0, y: -2, normalX: 0, normalY: 1 })
@@ -46,13 +46,13 @@ test('nearest measures to the outline, and a tie goes to the lowest slot', () =>
 test('a point on the border of two tiles is in both, and a box that only touches them in neither', () => {
   const world = makeWorld()
   const tiles = [0, 1].map((x) => world.spawn(at(x), Collider({ shape: 'box' })))
-  expect(spatial(world).point(0.5, 0)).toEqual(tiles)
-  expect(spatial(world).box(0.5, 1, 2, 1)).toEqual([])
+  expect(spatialOf(world).point(0.5, 0)).toEqual(tiles)
+  expect(spatialOf(world).box(0.5, 1, 2, 1)).toEqual([])
 })
 
 test('an empty world, and colliders that are not finite, give nothing', () => {
   const world = makeWorld()
-  const space = spatial(world)
+  const space = spatialOf(world)
   for (const count of [0, 50]) {
     world.spawnMany(count, at(Number.NaN), Collider)
     world.spawnMany(count, at(0), Collider({ radius: Number.POSITIVE_INFINITY }))
@@ -68,7 +68,7 @@ test.each<[string, (world: World, check: () => void) => void]>([
   const found: Entity[][] = []
   const expected: Entity[][] = []
   const look = (...entities: Entity[]) => {
-    found.push(spatial(world).point(0, 0))
+    found.push(spatialOf(world).point(0, 0))
     expected.push(entities)
   }
   run(world, () => {
@@ -101,13 +101,13 @@ test('queries outside of systems see every move, however many are made', () => {
   for (let x = 1; x < 40; x++) {
     if (x % 2) world.set(entity, Transform, { x })
     else movers.eachChunk((pose) => pose.x.fill(x, 0, 1))
-    expect(spatial(world).point(x, 0)).toEqual([entity])
+    expect(spatialOf(world).point(x, 0)).toEqual([entity])
   }
 })
 
 test('a system sees what moved before it ran, and its own moves after refresh()', () => {
   const world = makeWorld()
-  const space = spatial(world)
+  const space = spatialOf(world)
   const entity = world.spawn(at(0), Collider, Velocity({ x: 10 }))
   const seen: (number | undefined)[] = []
   const look = () => void seen.push(space.nearest(-0.5, 0)?.distance)
@@ -135,13 +135,13 @@ test('queries are right after a restore', () => {
   const snapshot = world.snapshot()
   world.set(old, Transform, { x: 9 })
   const seen: Entity[][] = []
-  for (let i = 0; i < 20; i++) seen[0] = spatial(world).point(0, 0)
+  for (let i = 0; i < 20; i++) seen[0] = spatialOf(world).point(0, 0)
   world.restore(snapshot)
-  expect([...seen, spatial(world).point(0, 0)]).toEqual([[], [old]])
+  expect([...seen, spatialOf(world).point(0, 0)]).toEqual([[], [old]])
 })
 
 test('a bad argument is named', () => {
-  const space = spatial(makeWorld())
+  const space = spatialOf(makeWorld())
   expect(refusal(() => space.point(Number.NaN, 0))).toMatch(/^INVALID_ARGUMENT spatial\.point\(\): x .*NaN/)
   expect(refusal(() => space.circle(0, 0, -1))).toMatch(/^INVALID_ARGUMENT.*radius.*-1/)
   expect(refusal(() => space.circle(0, 0, 1, 2 as never))).toMatch(/^INVALID_ARGUMENT.*an object with mask/)

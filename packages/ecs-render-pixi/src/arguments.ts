@@ -2,12 +2,13 @@ import { ShoalError } from '@shoaljs/ecs-core'
 
 /** A value as an error message shows it. */
 export function shown(value: unknown): string {
+  if (Array.isArray(value)) return 'an array'
   return typeof value === 'string' ? JSON.stringify(value) : String(value)
 }
 
 /** The error for an argument or option that is not what `expected` describes. */
 export function badArgument(what: string, value: unknown, expected: string): ShoalError {
-  return new ShoalError('RENDER_BAD_ARGUMENT', `${what} is ${shown(value)}. Give ${expected}.`)
+  return new ShoalError('INVALID_ARGUMENT', `${what} is ${shown(value)}. Give ${expected}.`)
 }
 
 /** Returns `value` if it is a finite number. */

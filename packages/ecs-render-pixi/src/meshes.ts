@@ -132,7 +132,7 @@ export class Meshes {
 
     const fault = faultOf(vertices.length, indices)
     if (fault)
-      this.report(new ShoalError('BAD_MESH', `The mesh of entity #${slotOf(entity)} is not drawn: it ${fault}.`))
+      this.report(new ShoalError('INVALID_MESH', `The mesh of entity #${slotOf(entity)} is not drawn: it ${fault}.`))
     record.entity = entity
     record.indexed = indices !== undefined
     record.sound = !fault && (indices ?? vertices).length > 0

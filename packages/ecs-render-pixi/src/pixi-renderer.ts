@@ -1,5 +1,5 @@
 import { type Component, type Entity, NO_ENTITY, ShoalError, system, type Tag, World } from '@shoaljs/ecs-core'
-import { useTransforms } from '@shoaljs/ecs-core/transform2d'
+import { transform2d } from '@shoaljs/ecs-core/transform2d'
 import { type Application, Container, type Texture, type Ticker } from 'pixi.js'
 import { badArgument, knownOptions } from './arguments.ts'
 import { WorldCamera } from './camera.ts'
@@ -76,7 +76,7 @@ class PixiRenderer implements Renderer {
     this.camera.zoom = options.zoom ?? 32
     const atlases = [options.atlases ?? []].flat().map((atlas) => checkAtlas('startRenderer: an atlas', atlas))
     this.sprites = new Sprites(world, this.container, atlases, this.report)
-    useTransforms(world)
+    world.use(transform2d())
     this.surface = app ? borrowSurface(app) : createSurface(parent, { background, ...pixi })
 
     this.input = worldInput(world)
@@ -183,7 +183,7 @@ class PixiRenderer implements Renderer {
 
   private checkAlive(call: string): void {
     if (!this.lifetime.signal.aborted) return
-    throw new ShoalError('RENDERER_DISPOSED', `renderer.${call}() was called after dispose(). Start a new renderer.`)
+    throw new ShoalError('DISPOSED', `renderer.${call}() was called after dispose(). Start a new renderer.`)
   }
 
   private listen(contextMenu: boolean | undefined): PointerFeed {

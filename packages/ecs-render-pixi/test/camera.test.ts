@@ -84,7 +84,7 @@ test('numbers that would blank the screen are refused, and change nothing', () =
     () => camera.follow(undefined),
     () => camera.follow(NO_ENTITY, { rate: -1 }),
   ]) {
-    expect(misuse).toThrow(expect.objectContaining({ code: 'RENDER_BAD_ARGUMENT' }))
+    expect(misuse).toThrow(expect.objectContaining({ code: 'INVALID_ARGUMENT' }))
   }
   expect(camera.bounds).toEqual(before)
 })

@@ -203,9 +203,9 @@ test('input is no part of the world’s state', () => {
 test('bad codes, positions and recordings are refused', () => {
   const { input } = game()
   const refuses = (code, work) => expect(work).toThrow(expect.objectContaining({ code }))
-  refuses('RENDER_BAD_ARGUMENT', () => input.held('w'))
-  refuses('RENDER_BAD_ARGUMENT', () => input.press('W'))
-  refuses('RENDER_BAD_ARGUMENT', () => input.movePointer({ x: Number.NaN, y: 0 }))
+  refuses('INVALID_ARGUMENT', () => input.held('w'))
+  refuses('INVALID_ARGUMENT', () => input.press('W'))
+  refuses('INVALID_ARGUMENT', () => input.movePointer({ x: Number.NaN, y: 0 }))
   const { recording } = recorded()
   for (const bad of [
     null,
@@ -213,7 +213,7 @@ test('bad codes, positions and recordings are refused', () => {
     { ...recording, steps: recording.steps.toReversed() },
     { ...recording, steps: [{ tick: 1 }] },
   ]) {
-    refuses('BAD_RECORDING', () => input.replay(bad))
+    refuses('INVALID_RECORDING', () => input.replay(bad))
   }
   expect(input.isReplaying).toBe(false)
 })

@@ -89,7 +89,7 @@ test('disposing the world frees the canvas, the loop and every listener, also fr
     }
     return results
   })
-  expect(result).toEqual(Array(3).fill([0, 0, 'RENDERER_DISPOSED', []]))
+  expect(result).toEqual(Array(3).fill([0, 0, 'DISPOSED', []]))
   expect(await listeners()).toEqual(before)
 })
 
@@ -226,7 +226,7 @@ test('a paused world stands still but is drawn, and time scale and long frames s
     ticker.update(ticker.lastTime + 600_000)
     return [paused, scaled, real.slice(-2), codeOf(() => Object.assign(renderer, { timeScale: -1 }))]
   })
-  expect(result).toEqual([[0, 1], true, [0.25, 0], 'RENDER_BAD_ARGUMENT'])
+  expect(result).toEqual([[0, 1], true, [0.25, 0], 'INVALID_ARGUMENT'])
 })
 
 test('a world has the same hash with and without a renderer', async () => {

@@ -327,7 +327,7 @@ test('bad art and options are refused, and change nothing', async () => {
     ].map(codeOf)
     return [codes, document.querySelectorAll('canvas').length, renderer.container.children.length]
   })
-  const BAD = 'RENDER_BAD_ARGUMENT'
+  const BAD = 'INVALID_ARGUMENT'
   expect(result).toEqual([
     [BAD, BAD, 'FRAME_TOO_LARGE', BAD, 'FRAME_CLASH', BAD, BAD, BAD, BAD, 'RENDERER_START'],
     1,

@@ -99,7 +99,7 @@ test('a view whose callback throws is reported once and costs no other view its 
     renderer.draw()
     return [views.get(last).label, errors.map((error) => error.split(' ')[0])]
   })
-  expect(result).toEqual(['updated', ['RENDER_BAD_ARGUMENT', 'undefined']])
+  expect(result).toEqual(['updated', ['INVALID_ARGUMENT', 'undefined']])
 })
 
 test('object and listener counts stay flat over 100,000 views made and destroyed', async () => {
@@ -278,7 +278,7 @@ test('a mesh blends its vertex colours, and follows its indexes, tint and transf
     [BLACK, BLACK],
     [BLACK, '290000'],
   ])
-  expect(result.errors).toEqual([expect.stringMatching(/^BAD_MESH .*index 3 .* 3 MeshVertices/)])
+  expect(result.errors).toEqual([expect.stringMatching(/^INVALID_MESH .*index 3 .* 3 MeshVertices/)])
 })
 
 test('only the meshes that changed reach the GPU, also after a restore, and those off the screen are culled', async () => {

@@ -6,5 +6,5 @@
 
 export { Interpolated, LocalTransform, Transform } from './components.ts'
 export { onTeleport, teleport } from './interpolation.ts'
-export { transform2d, useTransforms } from './plugin.ts'
+export { transform2d } from './plugin.ts'
 export { propagateTransforms } from './propagation.ts'

@@ -1,6 +1,6 @@
 import { FixedStep, Presentation } from '../schedule/group.ts'
 import { system } from '../world/system.ts'
-import { type Plugin, storageOf, type World } from '../world/world.ts'
+import type { Plugin } from '../world/world.ts'
 import { poseKeeper } from './interpolation.ts'
 import { propagateTransforms } from './propagation.ts'
 
@@ -24,13 +24,18 @@ const placeChildren = system({
   update: ({ world }) => propagateTransforms(world),
 })
 
-/** Installs `transform2d` unless the world has it. This is for plug-ins that build on it. */
-export function useTransforms(world: World): void {
-  storageOf(world, 'useTransforms()')
-  if (!world.schedule.systems.has(beginStep)) world.addSystems(beginStep, placeChildren)
+// One object for all callers, so that a world takes it once however many plug-ins ask for it.
+const plugin: Plugin = {
+  name: 'transform2d',
+  install(world) {
+    world.addSystems(beginStep, placeChildren)
+  },
 }
 
-/** Keeps children's `Transform` and every `Interpolated` up to date. Physics and the renderer install it themselves. */
+/**
+ * Keeps children's `Transform` and every `Interpolated` up to date. Physics and the renderer install it themselves,
+ * and using it again does nothing.
+ */
 export function transform2d(): Plugin {
-  return { name: 'transform2d', install: useTransforms }
+  return plugin
 }

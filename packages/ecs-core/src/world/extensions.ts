@@ -10,16 +10,19 @@ import type { ColumnAllocator } from '../storage/table.ts'
 export class Plugins {
   /** By name: what each `install` returned. */
   readonly #ends = new Map<string, unknown>()
+  readonly #installed = new WeakSet<object>()
 
   install(plugin: { name: string; install(world: never): unknown }, storage: Storage): void {
     const call = 'world.use()'
     storage.checkOpen(call)
     if (typeof plugin?.install !== 'function') refuse(call, 'the argument', 'a plug-in, such as physics2d()', plugin)
+    if (this.#installed.has(plugin)) return
     checkName(call, plugin.name)
     if (this.#ends.has(plugin.name))
       fail('DUPLICATE_NAME', `${call}: this world has "${plugin.name}" already. Use it once.`)
     // A plug-in belongs to the world, so its readers must outlast a system whose setup happened to install it.
     storage.outsideSystems(() => this.#ends.set(plugin.name, plugin.install(storage.world as never)))
+    this.#installed.add(plugin)
   }
 
   /** Runs `steps`, then ends the plug-ins, newest first. One that throws does not stop the others. */

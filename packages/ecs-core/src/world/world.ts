@@ -286,7 +286,7 @@ export class World {
     return new Recorder(this.#spawner)
   }
 
-  /** Installs a plug-in. */
+  /** Installs a plug-in. The very same object again does nothing, so a plug-in can use those that it builds on. */
   use(plugin: Plugin): this {
     this.#plugins.install(plugin, this.storage)
     return this

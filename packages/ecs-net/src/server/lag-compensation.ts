@@ -1,18 +1,21 @@
-import { type ComponentType, type Query, type QueryTerm, worldOf } from '@shoaljs/ecs-core'
-import { checkFunction, fail } from '../misuse.ts'
+import { type ComponentType, type Entity, type Query, type QueryTerm, worldOf } from '@shoaljs/ecs-core'
+import { checkFunction, fail, refuse } from '../misuse.ts'
 import { findNetwork } from '../network.ts'
 import { blend, blendedFields, hasJumped } from '../state/blend.ts'
 import { Overlay } from '../state/overlay.ts'
 import { isPredictedBy } from '../state/state.ts'
 import type { ServerEnd } from './server.ts'
 
-/** Calls `look` with the world as a client saw it when it gave this tick's input, and gives what that returns. */
-export type Rewind = <T>(client: number, look: () => T) => T
+/**
+ * Calls `look` with the world as a client saw it when it gave this tick's input, and gives what that returns.
+ * `among` takes the place of the targets for this call, which saves time when only a few can be in reach.
+ */
+export type Rewind = <T>(client: number, look: () => T, among?: readonly Entity[]) => T
 
 /**
  * Prepares hit tests against what a shooter saw. During a rewind, those of `targets` that the client interpolates have
  * their blended fields as it showed them. On a client they are that way already, so one system serves both ends.
- * If `look` makes spatial queries, pass `spatial(world)` as `space`, which must be told that things have moved.
+ * If `look` makes spatial queries, pass `spatialOf(world)` as `space`, which must be told that things have moved.
  */
 export function lagCompensation<Terms extends readonly QueryTerm[]>(
   targets: Query<Terms>,
@@ -28,7 +31,7 @@ export function lagCompensation<Terms extends readonly QueryTerm[]>(
   const overlay = new Overlay(world)
   let rewinding = false
 
-  function showAsSeenBy(client: number): void {
+  function showAsSeenBy(client: number, entities: readonly Entity[]): void {
     const { frames, mirror } = registry
     const delay = lobby.seats.get(client)?.connection?.inputs.viewDelay
     if (!delay || !frames.length) return
@@ -36,7 +39,7 @@ export function lagCompensation<Terms extends readonly QueryTerm[]>(
     const place = frames.findLastIndex((frame, i) => frame.tick <= tick || !i)
     const [before, after = before] = [frames[place], frames[place + 1]]
     const share = after === before ? 0 : Math.max(0, tick - before.tick) / (after.tick - before.tick)
-    for (const entity of targets.toArray()) {
+    for (const entity of entities) {
       const slot = registry.slotOf(entity)
       const from = before.states[slot]
       if (!slot || !from || registry.entityOf(from.id) !== entity || isPredictedBy(from, client)) continue
@@ -51,12 +54,13 @@ export function lagCompensation<Terms extends readonly QueryTerm[]>(
     }
   }
 
-  return (client, look) => {
+  return (client, look, among) => {
     checkFunction('rewind()', 'the callback', look)
+    if (among !== undefined && !Array.isArray(among)) refuse('rewind()', 'among', 'an array of entities', among)
     if (rewinding) fail('REENTRANT', 'rewind() was called inside a rewind. Finish one before the next.')
     rewinding = true
     try {
-      showAsSeenBy(client)
+      showAsSeenBy(client, among ?? targets.toArray())
       if (!overlay.isEmpty) space?.refresh()
       return look()
     } finally {

@@ -107,7 +107,7 @@ export function checkRecording(recording: InputRecording): void {
   const fault = faultOf(recording)
   if (fault === undefined) return
   throw new ShoalError(
-    'BAD_RECORDING',
+    'INVALID_RECORDING',
     `input.replay() cannot read the recording: ${fault}. Pass what input.record().stop() returned.`,
   )
 }

@@ -10,7 +10,7 @@ import {
   serverOf,
   serverSystem,
 } from '@shoaljs/ecs-net'
-import { Body, physicsStep, spatial, triggers } from '@shoaljs/ecs-physics2d'
+import { Body, physicsStep, spatialOf, triggers } from '@shoaljs/ecs-physics2d'
 import { Bullet, Death, Enemy, Health, Impact, Notice, Player, Score, Shield } from '../components.ts'
 import { BULLET, LAYER, PLAYER, POINTS } from '../tuning.ts'
 
@@ -52,7 +52,7 @@ export const hitPlayers = system({
   setup: (world) => ({
     bullets: world.query(Transform, Owner).with(Bullet),
     pose: world.lookup(Transform),
-    space: spatial(world),
+    space: spatialOf(world),
     rewind: lagCompensation(world.query().with(Player)),
   }),
   update({ world, commands, time }, { bullets, pose, space, rewind }) {
@@ -62,7 +62,7 @@ export const hitPlayers = system({
       if (!rivals.length) return
       const touches = (player: Entity) =>
         (pose.x.get(player) - x) ** 2 + (pose.y.get(player) - y) ** 2 < (PLAYER.radius + BULLET.radius) ** 2
-      const victim = rewind(client, () => rivals.find(touches))
+      const victim = rewind(client, () => rivals.find(touches), rivals)
       if (!victim || !commands.destroy(bullet)) return
       emitOnce(world, Impact, { x, y })
       if (networkOf(world).role === 'server' && time.tick >= world.get(victim, Shield).until)
