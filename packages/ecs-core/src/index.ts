@@ -4,12 +4,13 @@
  * @module @shoaljs/ecs-core
  */
 
+// No class is exported as a type only: the bundled declarations would offer it as a value that is not there.
 export type { CommandBuffer, Commands } from './commands/commands.ts'
-export { type Random, randomFromIndex } from './math/random.ts'
+export { Random, randomFromIndex } from './math/random.ts'
 export { atan2, cos, sin } from './math/trigonometry.ts'
 export type { BufferColumn, Chunk, ChunkArguments, RowArguments } from './query/arguments.ts'
-export type { Query } from './query/query.ts'
-export { mut, optional, type QueryTerm, type Term } from './query/term.ts'
+export { Query } from './query/query.ts'
+export { type Mut, mut, type Optional, optional, type QueryTerm, type Term } from './query/term.ts'
 export type { Index } from './query/value-index.ts'
 export type { Time } from './schedule/clocks.ts'
 export {
@@ -78,7 +79,7 @@ export type { Reader } from './storage/reader.ts'
 export type { StateData, WorldState } from './storage/state.ts'
 export type { ColumnAllocator } from './storage/table.ts'
 export { indexBy } from './world/index-by.ts'
-export type { Snapshot } from './world/snapshot.ts'
+export { Snapshot } from './world/snapshot.ts'
 export { type SystemContext, type SystemOptions, system } from './world/system.ts'
 export { type LastValue, type Plugin, World, type WorldOptions } from './world/world.ts'
 export { worldOf } from './world/world-of.ts'

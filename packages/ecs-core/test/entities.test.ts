@@ -252,3 +252,10 @@ test('a disabled prefab starts switched off, with its children', () => {
   world.enable(world.children(parent)[0])
   expect(positions.count).toBe(3)
 })
+
+test("an entity without a name is shown by the game's own component, not by a library's", () => {
+  const Body = component('Body', { mass: f32 })
+  const Rock = component('Rock', { size: f32 })
+  const world = new World()
+  expect(world.describe(world.spawn(Body, Rock))).toMatch(/^Rock#1\n/)
+})

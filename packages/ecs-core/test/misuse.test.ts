@@ -26,7 +26,7 @@ import {
   World,
   worldOf,
 } from '@shoaljs/ecs-core'
-import { onTeleport, propagateTransforms, teleport } from '@shoaljs/ecs-core/transform2d'
+import { onTeleport, propagateTransforms, teleport, transform2d } from '@shoaljs/ecs-core/transform2d'
 import { describe, expect, test } from 'vitest'
 import { Enemy, Frozen, Health, Hit, Neighbors, Position, Score, Team, Velocity } from './game.ts'
 import { codeOf, refusalOf } from './refusal.ts'
@@ -107,6 +107,8 @@ const MISUSES: Record<string, Misuse[]> = {
     [({ index }) => index.get(bad('1')), 'index.get()', 'Health.points'],
   ],
   WRONG_KIND: [
+    [({ world }) => world.query(bad(prefab(Position))), 'world.query()', 'a prefab', 'its components'],
+    [({ world, e }) => world.add(e, bad(prefab(Position))), 'world.add()', 'a prefab'],
     [({ world }) => world.spawn(Position, bad(Score)), 'world.spawn()', 'Score', 'setSingleton'],
     [({ world, e }) => world.get(e, bad(Neighbors)), 'world.get()', 'Neighbors', 'world.buffer'],
     [({ world, e }) => world.tryGet(e, bad(Enemy)), 'world.tryGet()', 'Enemy', 'world.has'],
@@ -201,6 +203,14 @@ const MISUSES: Record<string, Misuse[]> = {
     [() => new Array(257).fill(0).reduce((inner) => children(inner), Enemy), 'children()', '256', 'Parent'],
   ],
   INVALID_ARGUMENT: [
+    [({ world }) => world.spawn(bad([Position, Frozen])), 'world.spawn()', 'an array', 'one by one'],
+    [({ world, e }) => Reflect.apply(world.add, world, [e, Position, { x: 5 }]), 'world.add()', 'Position({ x: 1 })'],
+    [({ world, e }) => Reflect.apply(world.remove, world, [e, Position, Health]), 'world.remove()', 'once for each'],
+    [({ commands, e }) => Reflect.apply(commands.add, commands, [e, Position, { x: 5 }]), 'commands.add()'],
+    [({ commands, e }) => Reflect.apply(commands.remove, commands, [e, Position, Health]), 'commands.remove()'],
+    [({ world }) => Reflect.apply(world.use, world, [transform2d(), transform2d()]), 'world.use()', 'not 2'],
+    [() => system({ name: 'late', async update() {} }), 'system("late")', 'update is async'],
+    [() => system({ name: 'late', async setup() {}, update }), 'system("late")', 'setup is async'],
     [() => component('', {}), 'component()', 'name'],
     [() => component('C', bad()), 'component("C")', 'fields'],
     [() => buffer('B', bad({ x: 0 })), 'buffer("B")', '"x"', 'f32'],
@@ -237,7 +247,7 @@ const MISUSES: Record<string, Misuse[]> = {
     [({ world }) => world.destroy(bad()), 'world.destroy()', 'handle', 'undefined'],
     [({ world }) => world.describe(bad()), 'world.describe()', 'handle'],
     [({ world, e }) => world.get(bad(Position), bad(e)), 'world.get()'],
-    [({ world, e }) => world.add(e, bad(prefab(Frozen))), 'world.add()', 'a definition'],
+    [({ world, e }) => world.add(e, bad({ x: 1 })), 'world.add()', 'a definition'],
     [({ world, e }) => world.remove(e, bad(Position({ x: 1 }))), 'world.remove()', 'Position itself'],
     [({ world, e }) => world.set(e, bad(Position({ x: 2 })), bad()), 'world.set()', 'Position itself'],
     [({ world, e }) => world.has(e, bad()), 'world.has()', 'undefined'],

@@ -292,3 +292,8 @@ describe('the JSON Schema', () => {
     }
   })
 })
+
+test('a path or a parsed object in place of the file is told how to get the text', () => {
+  expect(() => loadScene(new World(), './levels/cave.json')).toThrow(/is a path\. Read or fetch/)
+  expect(() => loadScene(new World(), { version: 1 } as never)).toThrow(/parsed already.*\?raw/)
+})

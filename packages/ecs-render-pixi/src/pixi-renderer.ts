@@ -137,7 +137,7 @@ class PixiRenderer implements Renderer {
 
   onFrame(listener: (dt: number) => void): () => void {
     this.checkAlive('onFrame')
-    if (typeof listener !== 'function') throw badArgument('renderer.onFrame: the listener', listener, 'a function')
+    if (typeof listener !== 'function') throw badArgument('renderer.onFrame: the callback', listener, 'a function')
     const entry = { listener }
     this.listeners.add(entry)
     return () => void this.listeners.delete(entry)

@@ -72,8 +72,8 @@ export interface Renderer {
   ): Views<View>
   /** The same for a tag, which has no value. */
   addViews<View extends Container>(type: Tag, options: ViewOptions<undefined, View>): Views<View>
-  /** Calls `listener` before each draw, also while paused, with real seconds. Returns a function that unsubscribes. */
-  onFrame(listener: (dt: number) => void): () => void
+  /** Calls `callback` before each draw, also while paused, with real seconds. Returns a function that unsubscribes. */
+  onFrame(callback: (dt: number) => void): () => void
   /** The topmost entity whose sprite, mesh or view covers a world position, or `NO_ENTITY`. It tests them all. */
   pick(x: number, y: number): Entity
   /** Draws the world as it is now, without updating it. Not for systems. Does nothing before `ready`. */

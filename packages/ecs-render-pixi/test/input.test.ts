@@ -205,6 +205,10 @@ test('bad codes, positions and recordings are refused', () => {
   const refuses = (code, work) => expect(work).toThrow(expect.objectContaining({ code }))
   refuses('INVALID_ARGUMENT', () => input.held('w'))
   refuses('INVALID_ARGUMENT', () => input.press('W'))
+  for (const name of ['Up', 'Shift', 'LeftCtrl', 'CtrlLeft', 'Esc', 'Keyw', 'Key1', 'Mouse0', 'SPACE']) {
+    refuses('INVALID_ARGUMENT', () => input.held(name))
+  }
+  expect(input.held('ShiftLeft', 'F1', 'F13', 'Lang1', 'PrintScreen', 'MouseMiddle', 'KeyZ')).toBe(false)
   refuses('INVALID_ARGUMENT', () => input.movePointer({ x: Number.NaN, y: 0 }))
   const { recording } = recorded()
   for (const bad of [

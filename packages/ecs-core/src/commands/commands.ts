@@ -1,6 +1,6 @@
 import { Parent } from '../schema/built-ins.ts'
 import { resized } from '../schema/column.ts'
-import { type ComponentType, type Definition, type Part, typeOf, VALUED } from '../schema/definition.ts'
+import { type ComponentType, type Definition, type Part, refuseMore, typeOf, VALUED } from '../schema/definition.ts'
 import { type Entity, NO_ENTITY } from '../schema/entity.ts'
 import { blame } from '../schema/error.ts'
 import type { Schema, Values } from '../schema/field.ts'
@@ -131,10 +131,14 @@ export class Recorder implements CommandBuffer {
   }
 
   add(entity: Entity, part: ComponentType | Part): void {
+    // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
+    if (arguments.length > 2) refuseMore('commands.add()')
     this.#change(ADD, entity, this.#storage.storeOfPart(part, 'commands.add()'), part.cells, 'commands.add()')
   }
 
   remove(entity: Entity, type: ComponentType): void {
+    // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
+    if (arguments.length > 2) refuseMore('commands.remove()')
     this.#change(REMOVE, entity, this.#storage.storeOf(type, 'commands.remove()'), undefined, 'commands.remove()')
   }
 

@@ -1,12 +1,19 @@
 import { refuse } from '../schema/error.ts'
 
-/** A seeded generator (sfc32) that gives the same numbers on every engine. Not for secrets. */
+/**
+ * A seeded generator (sfc32), from `world.random` or `randomFromIndex`. It gives the same numbers on every engine, and is
+ * not for secrets.
+ */
 export class Random {
   /** @internal */
   readonly state = new Uint32Array(4)
 
   /** @internal */
-  constructor(seed: number) {
+  static create(seed: number): Random {
+    return new Random(seed)
+  }
+
+  private constructor(seed: number) {
     const bits = new DataView(new ArrayBuffer(8))
     bits.setFloat64(0, seed + 0)
     this.state.set([0x9e3779b9, bits.getUint32(0), bits.getUint32(4), 1])
@@ -48,5 +55,5 @@ export class Random {
 /** A generator that depends on `index` alone. Neighbouring indexes give unrelated numbers. */
 export function randomFromIndex(index: number): Random {
   if (!Number.isFinite(index)) refuse('randomFromIndex()', 'the index', 'a finite number', index)
-  return new Random(index)
+  return Random.create(index)
 }

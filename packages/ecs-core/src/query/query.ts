@@ -24,6 +24,8 @@ interface Shape extends Pattern {
   readonly only: readonly Store[] | undefined
 }
 
+declare const asked: unique symbol
+
 /** Handles a run of rows. If it throws partway, it first tells `failedAt` the row. */
 type RangeVisitor = (binding: Binding, start: number, end: number, failedAt: (row: number) => void) => void
 
@@ -40,6 +42,8 @@ const abandoned = new FinalizationRegistry<WeakRef<ChangeFilter>>((filter) => fi
 export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
   /** The terms that take an argument of the callbacks, in order. */
   readonly terms: readonly Term[]
+  /** @hidden Without it, a query that only reads would pass for one that writes. */
+  declare readonly [asked]?: Terms
   readonly #storage: Storage
   readonly #matchers: Matchers
   readonly #shape: Shape
@@ -53,7 +57,11 @@ export class Query<Terms extends readonly QueryTerm[] = readonly QueryTerm[]> {
   #site: Site | undefined
 
   /** @internal */
-  constructor(matchers: Matchers, shape: Shape) {
+  static create<Terms extends readonly QueryTerm[]>(matchers: Matchers, shape: Shape): Query<Terms> {
+    return new Query(matchers, shape)
+  }
+
+  private constructor(matchers: Matchers, shape: Shape) {
     const { storage } = matchers
     this.terms = shape.terms
     this.#storage = storage
@@ -345,7 +353,7 @@ export function createQuery<Terms extends readonly QueryTerm[]>(
   const terms = all.filter((term) => term.optional || term.type.kind !== 'tag')
   const only = storage.owner.only && [storage.storeOf(storage.owner.only, call)]
   const some = all.filter((term) => !term.optional).map(({ type }) => [storage.storeOf(type, call)])
-  return new Query(matchers, {
+  return Query.create(matchers, {
     terms,
     parameters: terms.map(({ type, mutable }) => ({ store: storage.storeOf(type, call), mutable })),
     some: only ? [...some, only] : some,

@@ -6,15 +6,21 @@ import { fail } from '../schema/error.ts'
 export interface Term<
   T extends ComponentType = ComponentType,
   Mutable extends boolean = boolean,
-  Optional extends boolean = boolean,
+  IsOptional extends boolean = boolean,
 > {
   /** The component. */
   readonly type: T
   /** Whether the query may write to it. */
   readonly mutable: Mutable
   /** Whether entities without it match too. */
-  readonly optional: Optional
+  readonly optional: IsOptional
 }
+
+/** What `mut` gives. It names a term in a query's type: `Query<[Mut<typeof Position>, typeof Velocity]>`. */
+export interface Mut<T extends ComponentType> extends Term<T, true, false> {}
+
+/** What `optional` gives. For `optional(mut(C))`, `Mutable` is `true`. */
+export interface Optional<T extends ComponentType, Mutable extends boolean = false> extends Term<T, Mutable, true> {}
 
 /** What `world.query` takes: a bare component, which is read-only, or one wrapped in `mut` or `optional`. */
 export type QueryTerm = ComponentType | Term
@@ -27,7 +33,7 @@ export function termOf(given: QueryTerm, call: string): Term {
 }
 
 /** Lets a query write to a component or buffer. */
-export function mut<T extends Definition<'component' | 'buffer'>>(type: T): Term<T, true, false> {
+export function mut<T extends Definition<'component' | 'buffer'>>(type: T): Mut<T> {
   const term = termOf(type, 'mut()')
   const { kind, name } = term.type
   if (kind === 'tag' || kind === 'shared' || [Parent, Children].includes(term.type as never)) {
@@ -36,13 +42,13 @@ export function mut<T extends Definition<'component' | 'buffer'>>(type: T): Term
       `mut(${name}): changing it moves entities between tables. Use commands for that, and drop the mut.`,
     )
   }
-  return { ...term, mutable: true } as Term<T, true, false>
+  return { ...term, mutable: true } as Mut<T>
 }
 
 /** Matches entities without the component too. Its argument is then `undefined`; a tag's is true or false. */
-export function optional<T extends ComponentType>(type: T): Term<T, false, true>
+export function optional<T extends ComponentType>(type: T): Optional<T>
 /** The same for a component that the query writes to: `optional(mut(C))`. */
-export function optional<T extends ComponentType>(term: Term<T, true, false>): Term<T, true, true>
+export function optional<T extends ComponentType>(term: Mut<T>): Optional<T, true>
 export function optional(given: QueryTerm): Term {
   return { ...termOf(given, 'optional()'), optional: true }
 }

@@ -1,4 +1,4 @@
-import { refuse, ShoalError, show } from '../schema/error.ts'
+import { fail, refuse, ShoalError, show } from '../schema/error.ts'
 import { MAX_SIZE } from './limits.ts'
 import { SceneError } from './scene-error.ts'
 
@@ -19,6 +19,10 @@ export class Source {
   constructor(given: unknown, call: string, name: string) {
     this.#call = call
     this.#name = name
+    if (typeof given === 'object' && given && 'version' in given) {
+      const fix = "Pass its text: JSON.stringify(file), or with Vite, import './level.json?raw'."
+      fail('INVALID_ARGUMENT', `${call}: the file is parsed already, so faults could not be placed. ${fix}`)
+    }
     const content = ArrayBuffer.isView(given)
       ? new Uint8Array(given.buffer, given.byteOffset, given.byteLength)
       : given instanceof ArrayBuffer
@@ -30,6 +34,13 @@ export class Source {
       this.fail('LIMIT', { at: 0 }, `The file's size is ${content.length}, and ${MAX_SIZE} is the most. Split it up.`)
     }
     if (typeof content === 'string') {
+      if (/^[^{\n]{1,500}\.json$/.test(content)) {
+        this.fail(
+          'SCENE_SYNTAX',
+          { at: 0 },
+          `${show(content)} is a path. Read or fetch the file, and pass what it holds.`,
+        )
+      }
       this.text = content.replace(/^\ufeff/, '')
       return
     }

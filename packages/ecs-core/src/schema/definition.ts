@@ -162,10 +162,29 @@ const HOW: Record<DefinitionKind, string> = {
   event: 'world.emit and world.reader',
 }
 
+function refuseStranger(given: unknown, kinds: readonly DefinitionKind[], call: string): never {
+  if (Array.isArray((given as { parts?: unknown } | undefined)?.parts)) {
+    fail(
+      'WRONG_KIND',
+      `${call} does not take a prefab, which is only for spawning. Name one of its components or tags.`,
+    )
+  }
+  if (Array.isArray(given) && given[0]?.info) {
+    fail('INVALID_ARGUMENT', `${call} does not take an array. Pass its items one by one.`)
+  }
+  return refuse(call, 'the argument', `a definition (${kinds.join(', ')})`, given)
+}
+
+/** Refuses the arguments after the component in `add` or `remove`, which would be passed over in silence. */
+export function refuseMore(call: string): never {
+  const values = call.endsWith('add()') ? ', and give values as in add(entity, Position({ x: 1 }))' : ''
+  return fail('INVALID_ARGUMENT', `${call} takes an entity and one component. Call it once for each${values}.`)
+}
+
 /** What is known of a definition or part, which must be of one of `kinds`. */
 export function infoOf(given: unknown, kinds: readonly DefinitionKind[], call: string): TypeInfo {
   const info = (given as Definition | undefined)?.info
-  if (!info?.layout) refuse(call, 'the argument', `a definition (${kinds.join(', ')})`, given)
+  if (!info?.layout) refuseStranger(given, kinds, call)
   if (!kinds.includes(info.kind)) {
     fail('WRONG_KIND', `${call} does not take the ${info.kind} ${info.name}. Use it with ${HOW[info.kind]}.`)
   }

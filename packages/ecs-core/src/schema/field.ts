@@ -35,7 +35,7 @@ export interface Field<Value = unknown, Column = unknown> {
 /** A field type such as `f32`: a field as it stands, or called with another default, as in `f32(5)`. */
 export interface FieldType<Value, Column> extends Field<Value, Column> {
   /** The same field with another default. */
-  (defaultValue: Value): Field<Value, Column>
+  (defaultValue: Value): this
 }
 
 /** Turns the values of an object field into data that JSON can hold, and back. */
@@ -49,7 +49,7 @@ export interface ObjectCodec<T> {
 /** The fields of a definition, by name. */
 export type Schema = Readonly<Record<string, Field>>
 
-/** The values of a schema's fields, by name. */
+/** The values of a schema's fields, by name: `Values<typeof Position.fields>`. */
 export type Values<S extends Schema> = { -readonly [K in keyof S]: S[K]['default'] } & {}
 
 /** The columns of a schema's fields, by name. */
@@ -63,10 +63,11 @@ function fieldType<Value, Column>(
   encode: Field['encode'],
   more?: Partial<Field>,
 ): FieldType<Value, Column> {
-  const field = { ...more, kind, Type, default: initial, expects, encode }
   const withDefault = (value: Value) =>
-    encode(value) === undefined ? refuse(`${kind}()`, 'the default', expects, value) : { ...field, default: value }
-  return Object.assign(withDefault, field) as FieldType<Value, Column>
+    encode(value) === undefined
+      ? refuse(`${kind}()`, 'the default', expects, value)
+      : fieldType(kind, Type, value, expects, encode, more)
+  return Object.assign(withDefault, more, { kind, Type, default: initial, expects, encode }) as FieldType<Value, Column>
 }
 
 function float<Column>(kind: FieldKind, Type: NumberColumnType): FieldType<number, Column> {
@@ -85,31 +86,58 @@ function integer<Column>(kind: FieldKind, Type: NumberColumnType): FieldType<num
   return fieldType(kind, Type, 0, `a whole number from ${min} to ${max}`, whole(min, max))
 }
 
+// Each field type has a type of its own name, so that hovers and errors read as the definition was written.
+
 /** A 32-bit float: the usual choice, and the one that kernels compute with. */
-export const f32 = /* @__PURE__ */ float<Float32Array>('f32', Float32Array)
+export const f32: f32 = /* @__PURE__ */ float('f32', Float32Array)
+/** The type of `f32`. */
+export interface f32 extends FieldType<number, Float32Array> {}
+
 /** A 64-bit float, as JavaScript's own numbers are. */
-export const f64 = /* @__PURE__ */ float<Float64Array>('f64', Float64Array)
+export const f64: f64 = /* @__PURE__ */ float('f64', Float64Array)
+/** The type of `f64`. */
+export interface f64 extends FieldType<number, Float64Array> {}
+
 /** A whole number from −128 to 127. */
-export const i8 = /* @__PURE__ */ integer<Int8Array>('i8', Int8Array)
+export const i8: i8 = /* @__PURE__ */ integer('i8', Int8Array)
+/** The type of `i8`. */
+export interface i8 extends FieldType<number, Int8Array> {}
+
 /** A whole number from −32,768 to 32,767. */
-export const i16 = /* @__PURE__ */ integer<Int16Array>('i16', Int16Array)
+export const i16: i16 = /* @__PURE__ */ integer('i16', Int16Array)
+/** The type of `i16`. */
+export interface i16 extends FieldType<number, Int16Array> {}
+
 /** A whole number from −2^31 to 2^31 − 1. */
-export const i32 = /* @__PURE__ */ integer<Int32Array>('i32', Int32Array)
+export const i32: i32 = /* @__PURE__ */ integer('i32', Int32Array)
+/** The type of `i32`. */
+export interface i32 extends FieldType<number, Int32Array> {}
+
 /** A whole number from 0 to 255. */
-export const u8 = /* @__PURE__ */ integer<Uint8Array>('u8', Uint8Array)
+export const u8: u8 = /* @__PURE__ */ integer('u8', Uint8Array)
+/** The type of `u8`. */
+export interface u8 extends FieldType<number, Uint8Array> {}
+
 /** A whole number from 0 to 65,535. */
-export const u16 = /* @__PURE__ */ integer<Uint16Array>('u16', Uint16Array)
+export const u16: u16 = /* @__PURE__ */ integer('u16', Uint16Array)
+/** The type of `u16`. */
+export interface u16 extends FieldType<number, Uint16Array> {}
+
 /** A whole number from 0 to 2^32 − 1. */
-export const u32 = /* @__PURE__ */ integer<Uint32Array>('u32', Uint32Array)
+export const u32: u32 = /* @__PURE__ */ integer('u32', Uint32Array)
+/** The type of `u32`. */
+export interface u32 extends FieldType<number, Uint32Array> {}
 
 /** True or false. Its column holds 1 or 0. */
-export const bool = /* @__PURE__ */ fieldType<boolean, Uint8Array>(
+export const bool: bool = /* @__PURE__ */ fieldType<boolean, Uint8Array>(
   'bool',
   Uint8Array,
   false,
   'true or false',
   (value) => (typeof value === 'boolean' ? +value : undefined),
 )
+/** The type of `bool`. */
+export interface bool extends FieldType<boolean, Uint8Array> {}
 
 /** A column of handles: a `Float64Array` whose elements are typed as entities. */
 export interface EntityColumn extends Float64Array {
@@ -117,13 +145,15 @@ export interface EntityColumn extends Float64Array {
 }
 
 /** A handle to an entity. When that entity is destroyed, it is simply a dead handle. */
-export const entityRef = /* @__PURE__ */ fieldType<Entity, EntityColumn>(
+export const entityRef: entityRef = /* @__PURE__ */ fieldType<Entity, EntityColumn>(
   'entityRef',
   Float64Array,
   NO_ENTITY,
   'an entity or NO_ENTITY',
   /* @__PURE__ */ whole(0, 2 ** 53 - 1),
 )
+/** The type of `entityRef`. */
+export interface entityRef extends FieldType<Entity, EntityColumn> {}
 
 /** Text. Its column is a plain array. */
 export const string = /* @__PURE__ */ fieldType<string, string[]>('string', undefined, '', 'a string', (value) =>
@@ -131,9 +161,7 @@ export const string = /* @__PURE__ */ fieldType<string, string[]>('string', unde
 )
 
 /** One of up to 256 names; by default the first. Its column holds the name's index. */
-export function enumOf<const Names extends readonly [string, ...string[]]>(
-  ...names: Names
-): FieldType<Names[number], Uint8Array> {
+export function enumOf<const Names extends readonly [string, ...string[]]>(...names: Names): enumOf<Names[number]> {
   const indexes = new Map<unknown, number>(names.map((name, index) => [name, index]))
   const sound = names.every((name) => typeof name === 'string') && indexes.size === names.length
   if (!sound || !names.length || names.length > 256) {
@@ -145,6 +173,9 @@ export function enumOf<const Names extends readonly [string, ...string[]]>(
     decoded: names,
   })
 }
+
+/** The type of what `enumOf` gives: `enumOf<'calm' | 'cross'>`. */
+export interface enumOf<Name extends string> extends FieldType<Name, Uint8Array> {}
 
 /**
  * A reference to any JavaScript value, `null` by default. Snapshots keep the reference and not the

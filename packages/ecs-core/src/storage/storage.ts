@@ -160,8 +160,10 @@ export class Storage {
     if (!slot) return number
     const table = this.tableAt(slot)
     const name = table.columns[this.offsetIn(table, Name)]?.[this.slots.rows[slot]]
-    const types = table.stores.map((store) => store.info.type).filter((type) => type !== Off && type !== Children)
-    return (name || ((types.find((type) => type.kind === 'tag') ?? types[0])?.name ?? '')) + number
+    const infos = table.stores.map((store) => store.info).filter(({ type }) => type !== Off && type !== Children)
+    // A game defines its own components after those of the libraries that it imports, and they say more.
+    infos.sort((a, b) => b.id - a.id)
+    return (name || ((infos.find((info) => info.kind === 'tag') ?? infos[0])?.name ?? '')) + number
   }
 }
 

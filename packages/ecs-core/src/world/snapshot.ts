@@ -7,6 +7,13 @@ export class Snapshot {
   // Private, so that the published type stays a class of its own: a save file has a `byteLength` too.
   readonly #memory: ArrayBuffer[] = []
 
+  private constructor() {}
+
+  /** @internal */
+  static create(): Snapshot {
+    return new Snapshot()
+  }
+
   /** @internal */
   get memory(): ArrayBuffer[] {
     return this.#memory

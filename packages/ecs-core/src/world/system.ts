@@ -2,7 +2,7 @@ import type { Commands } from '../commands/commands.ts'
 import type { Time } from '../schedule/clocks.ts'
 import { checkKind, checkOrdering, type Group, type Ordering, Simulation, type System } from '../schedule/group.ts'
 import { ATTACHABLE, type ComponentType, type Singleton, typeOf } from '../schema/definition.ts'
-import { checkFunction, refuse } from '../schema/error.ts'
+import { checkFunction, fail, refuse } from '../schema/error.ts'
 import type { World } from './world.ts'
 
 /** What a system's `update` is given. The object is reused, so take from it what you need. */
@@ -25,7 +25,10 @@ export interface SystemOptions<State> extends Ordering {
   group?: Group
   /** It is skipped while any of these is on no entity, or is a singleton that is not set. */
   requires?: readonly (ComponentType | Singleton)[]
-  /** Runs once for each world, when the system is added. Make queries, readers and lookups here. */
+  /**
+   * Runs once for each world, when the system is added. Make queries, readers and lookups here.
+   * Write it above `update`, for TypeScript to infer the state.
+   */
   setup?(world: World): State
   /** Makes it reactive: it runs only when this query or reader, or one of these, has something. */
   when?(state: State): { readonly isEmpty: boolean } | readonly { readonly isEmpty: boolean }[]
@@ -43,6 +46,11 @@ export function system<State = undefined>(options: SystemOptions<State>): System
   checkFunction(call, options.update, 'update')
   for (const key of ['setup', 'when', 'teardown'] as const)
     if (options[key] !== undefined) checkFunction(call, options[key], key)
+  for (const key of ['setup', 'update'] as const) {
+    if (Object.prototype.toString.call(options[key]) === '[object AsyncFunction]') {
+      fail('INVALID_ARGUMENT', `${call}: ${key} is async, but a world never waits. Await outside of systems.`)
+    }
+  }
   if (!Array.isArray(requires)) refuse(call, 'requires', 'an array', requires)
   for (const type of requires) typeOf(type, [...ATTACHABLE, 'singleton'], `${call} with requires`)
   return { kind: 'system', name, group, options: { ...options } }

@@ -3,7 +3,7 @@ import { refuse } from '../schema/error.ts'
 import type { World } from './world.ts'
 
 /** The world that a query was made in, for functions that take only a query. */
-export function worldOf(query: Pick<Query, 'terms' | 'count'>): World {
+export function worldOf(query: Query): World {
   if (!(query instanceof Query)) refuse('worldOf()', 'the argument', 'a query from world.query()', query)
   return query.storage.world as World
 }

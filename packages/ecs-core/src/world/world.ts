@@ -13,6 +13,7 @@ import {
   type Definition,
   type EventType,
   type Part,
+  refuseMore,
   type Singleton,
   typeOf,
   VALUED,
@@ -91,7 +92,7 @@ export class World {
     checkPeriod(call, 'fixedDt', fixedDt)
     checkPeriod(call, 'maxCatchUp', maxCatchUp)
     this.fixedDt = fixedDt
-    this.random = new Random(seed)
+    this.random = Random.create(seed)
     this.schedule = new Schedule(this.#spawner, this.#matchers, fixedDt, maxCatchUp)
     this.time = this.schedule.time
     this.addState(randomState(this.random))
@@ -127,6 +128,8 @@ export class World {
 
   /** Adds a component. If the entity has it, this sets the given fields, or replaces a buffer's elements. */
   add(entity: Entity, part: ComponentType | Part): void {
+    // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
+    if (arguments.length > 2) refuseMore('world.add()')
     const { storage } = this
     add(storage, entity, storage.storeOfPart(part, 'world.add()'), part.cells, 'world.add()')
     settle(storage)
@@ -134,6 +137,8 @@ export class World {
 
   /** Removes a component, if the entity has it. */
   remove(entity: Entity, type: ComponentType): void {
+    // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
+    if (arguments.length > 2) refuseMore('world.remove()')
     const { storage } = this
     remove(storage, entity, storage.storeOf(type, 'world.remove()'), 'world.remove()')
     settle(storage)
@@ -224,7 +229,7 @@ export class World {
   }
 
   /** The entities that have these components. A term is read-only unless it is wrapped in `mut`. */
-  query<const Terms extends readonly QueryTerm[]>(...terms: Terms): Query<Terms> {
+  query<Terms extends QueryTerm[]>(...terms: Terms): Query<Terms> {
     return createQuery(this.#matchers, terms, 'world.query()')
   }
 
@@ -288,6 +293,8 @@ export class World {
 
   /** Installs a plug-in. The very same object again does nothing, so a plug-in can use those that it builds on. */
   use(plugin: Plugin): this {
+    // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
+    if (arguments.length > 1) refuse('world.use()', 'the number of plug-ins', '1 in each call', arguments.length)
     this.#plugins.install(plugin, this.storage)
     return this
   }
@@ -338,7 +345,7 @@ export class World {
   }
 
   /** Copies the world's state. Pass a snapshot that you are done with to overwrite it and reuse its memory. */
-  snapshot(reuse: Snapshot = new Snapshot()): Snapshot {
+  snapshot(reuse: Snapshot = Snapshot.create()): Snapshot {
     if (!(reuse instanceof Snapshot)) refuse('world.snapshot()', 'the argument', 'an earlier snapshot', reuse)
     checkAtRest(this.storage, 'world.snapshot()')
     reuse.image = captureImage(this.storage, reuse.memory)

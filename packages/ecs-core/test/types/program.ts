@@ -1,6 +1,29 @@
 // Compiled by types.test.ts, and never run. Each expected error that does not occur is itself an error.
 
-import { component, type Entity, enumOf, indexBy, mut, object, optional, system, World } from '@shoaljs/ecs-core'
+import type {
+  Columns,
+  Component,
+  DynamicBuffer,
+  Lookup,
+  Mut,
+  Optional,
+  QueryTerm,
+  RowArguments,
+} from '@shoaljs/ecs-core'
+import {
+  component,
+  type Entity,
+  enumOf,
+  f32,
+  i32,
+  indexBy,
+  mut,
+  object,
+  optional,
+  Query,
+  system,
+  World,
+} from '@shoaljs/ecs-core'
 import { Enemy, Health, Hit, Neighbors, Position, Score, Team, Velocity } from '../game.ts'
 
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false
@@ -82,3 +105,36 @@ mut(Team)
 query.where(Position({ x: 1 }))
 // @ts-expect-error: a tag takes no argument
 world.query(Enemy).each((_enemy, _entity) => {})
+
+// What a user's own functions take can be named.
+const named = world.query(mut(Position), Enemy, optional(Health), optional(mut(Velocity))).without(Mind)
+is<Query<[Mut<typeof Position>, typeof Enemy, Optional<typeof Health>, Optional<typeof Velocity, true>]>>()(named, true)
+export const anyQuery: Query = named
+// @ts-expect-error: the query may not write
+export const writer: Query<[Mut<typeof Position>]> = world.query(Position)
+// @ts-expect-error: the query is of another component
+export const other: Query<[typeof Position]> = world.query(Health)
+export const lookup: Lookup<typeof Position.fields> = world.lookup(Position)
+export const list: DynamicBuffer<typeof Neighbors.fields> = world.buffer(e, Neighbors)
+named.eachChunk((position) => is<Columns<typeof Position.fields>>()(position, true))
+
+function visit<T extends QueryTerm[]>(query: Query<T>, callback: (...row: [...RowArguments<T>, Entity]) => void): void {
+  query.each(callback)
+}
+visit(world.query(Health), (health) => is<number>()(health.points, true))
+
+function lengthOf<S extends { x: f32; y: f32 }>(type: Component<S>): number {
+  const { x, y } = world.get(e, type)
+  return Math.hypot(x, y)
+}
+lengthOf(component('Arrow', { x: f32(1), y: f32, age: i32 }))
+// @ts-expect-error: it has no such fields
+lengthOf(Health)
+
+// @ts-expect-error: only a world makes one
+new Query()
+
+export const hovers = {
+  Definition: component('Fish', { x: f32, age: i32(3), mood: enumOf('calm', 'cross')('cross') }),
+  query: world.query(mut(Position), Enemy, optional(Health)),
+}

@@ -17,10 +17,26 @@ export type InputCode =
   | ('Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'ContextMenu')
   | ('Backquote' | 'Minus' | 'Equal' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash')
 
-/** Refuses what cannot be a code, such as the character `'w'`. */
+/** The form of a code. Rare keys that `InputCode` does not list have it too. */
+const FORM = /^[A-Z][A-Za-z0-9]+$/
+
+/** Names that have that form, and that other engines or `KeyboardEvent.key` use, but that no key sends. */
+const LOOKALIKES =
+  /^(Up|Down|Left|Right|Esc|Return|Spacebar|(Left|Right)?(Shift|Ctrl|Control|Alt|Meta)|Ctrl.+|Key(?![A-Z]$).*|Mouse(?!(Left|Middle|Right)$).*|[A-Z]+)$/
+
+/** Whether a key or button can have this code. */
+export function isCode(code: unknown): boolean {
+  return typeof code === 'string' && FORM.test(code) && !LOOKALIKES.test(code)
+}
+
+/** Refuses what cannot be a code, such as the character `'w'`, or `'Shift'` without its side. */
 export function checkCode(call: string, code: string): void {
-  if (typeof code !== 'string' || !/^[A-Z][A-Za-z0-9]+$/.test(code)) {
-    throw badArgument(`${call}: the code`, code, `a physical key or button, such as "KeyW", "Space" or "MouseLeft"`)
+  if (!isCode(code)) {
+    throw badArgument(
+      `${call}: the code`,
+      code,
+      `a physical key or button, such as "KeyW", "ArrowUp", "ShiftLeft" or "MouseLeft"`,
+    )
   }
 }
 

@@ -19,8 +19,8 @@ export interface Input {
   axis(negative: InputCode | readonly InputCode[], positive: InputCode | readonly InputCode[]): number
   /** The pointer in this step or frame. The object is reused: copy what you keep. */
   readonly pointer: Pointer
-  /** Calls `listener` the moment `code` goes down, also while paused. Returns a function that unsubscribes. */
-  onPress(code: InputCode, listener: () => void): () => void
+  /** Calls `callback` the moment `code` goes down, also while paused. Returns a function that unsubscribes. */
+  onPress(code: InputCode, callback: () => void): () => void
 
   /** Feeds a press, as the keyboard would. Does nothing if the code is already down. */
   press(code: InputCode): void
@@ -61,7 +61,7 @@ export class WorldInput implements Input {
   private stepIsEarly = false
   private recording: InputRecording | undefined
   private readonly tapes = new Set<Tape>()
-  private readonly listeners = new Set<{ code: string; listener: () => void }>()
+  private readonly callbacks = new Set<{ code: string; callback: () => void }>()
   private readonly world: World
   /** Whether the game has read the wheel. */
   usesWheel = false
@@ -104,12 +104,12 @@ export class WorldInput implements Input {
     return Number(holds(positive)) - Number(holds(negative))
   }
 
-  onPress(code: InputCode, listener: () => void): () => void {
-    if (typeof listener !== 'function') throw badArgument('input.onPress: the listener', listener, 'a function')
+  onPress(code: InputCode, callback: () => void): () => void {
+    if (typeof callback !== 'function') throw badArgument('input.onPress: the callback', callback, 'a function')
     this.use('input.onPress', code)
-    const entry = { code, listener }
-    this.listeners.add(entry)
-    return () => void this.listeners.delete(entry)
+    const entry = { code, callback }
+    this.callbacks.add(entry)
+    return () => void this.callbacks.delete(entry)
   }
 
   press(code: string): void {
@@ -117,7 +117,7 @@ export class WorldInput implements Input {
     if (this.down.has(code)) return
     this.down.add(code)
     this.push({ kind: 'press', code })
-    for (const entry of [...this.listeners]) if (entry.code === code) entry.listener()
+    for (const entry of [...this.callbacks]) if (entry.code === code) entry.callback()
   }
 
   release(code: string): void {

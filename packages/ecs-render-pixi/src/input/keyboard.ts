@@ -1,4 +1,4 @@
-import { isButton } from './code.ts'
+import { isButton, isCode } from './code.ts'
 import type { WorldInput } from './input.ts'
 
 const NOT_FOR_TYPING = /^(button|checkbox|color|file|image|radio|range|reset|submit)$/
@@ -23,7 +23,7 @@ function isForThePage(event: KeyboardEvent): boolean {
 
 /** Feeds `input` from the keyboard of a window until `signal` aborts. */
 export function listenToKeyboard(window: Window, input: WorldInput, signal: AbortSignal): void {
-  const hasCode = ({ code }: KeyboardEvent) => /^[A-Z][A-Za-z0-9]+$/.test(code ?? '') && code !== 'Unidentified'
+  const hasCode = ({ code }: KeyboardEvent) => isCode(code) && code !== 'Unidentified'
 
   const keyDown = (event: KeyboardEvent) => {
     if (!hasCode(event) || isForThePage(event)) return
