@@ -95,7 +95,8 @@ const overheard = {
     return { ...link, send }
   },
 }
-const world = createClient({ transport: overheard })
+// Long replays would hold up the bots, which share its thread.
+const world = createClient({ transport: overheard, maxRollback: 1 })
 startLoop(world)
 let step = 0
 const began = performance.now()

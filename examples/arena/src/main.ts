@@ -1,3 +1,4 @@
+import { addInspector } from '@shoaljs/ecs-inspector'
 import { clientOf, webSocketClient, withConditions } from '@shoaljs/ecs-net'
 import { startRenderer } from '@shoaljs/ecs-render-pixi'
 import { drawPictures, floor } from './presentation/art.ts'
@@ -12,10 +13,12 @@ import { createClient } from './simulation/index.ts'
 async function start() {
   const query = new URLSearchParams(location.search)
   const address = query.get('server') ?? `${location.origin.replace('http', 'ws')}/play`
+  const transport = query.has('solo') ? (await import('./solo.ts')).startSolo() : webSocketClient(address)
   const world = createClient({
-    transport: withConditions(webSocketClient(address), bindSliders()),
+    transport: withConditions(transport, bindSliders()),
     credentials: query.get('name')?.slice(0, 100) ?? '',
   })
+  if (query.has('solo')) document.getElementById('company')?.remove()
   addEventListener('pagehide', () => clientOf(world).disconnect())
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload())
 
@@ -24,6 +27,8 @@ async function start() {
   addLooks(world, renderer)
   addLabels(world, renderer)
   world.addSystems(readControls, showEffects, playSounds, showHud)
+  // Only the server can take the game back in time.
+  addInspector(world, { renderer, rewindBytes: 0 })
   await renderer.ready
 }
 

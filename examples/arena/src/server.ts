@@ -1,10 +1,10 @@
-import { type Drop, startLoop } from '@shoaljs/ecs-net'
+import { type DroppedConnection, startLoop } from '@shoaljs/ecs-net'
 import { type WebSocketServerOptions, webSocketServer } from '@shoaljs/ecs-net/node'
 import { createServer } from './simulation/index.ts'
 
 const MOST_ENEMIES = 20_000
 
-function logDrop({ client, reason, detail }: Drop) {
+function logDrop({ client, reason, detail }: DroppedConnection) {
   if (reason !== 'left' && reason !== 'lost') console.info(`Dropped client ${client} (${reason}): ${detail}`)
 }
 

@@ -21,7 +21,10 @@ async function start(serve) {
     await browser.close()
     await site.close()
   })
-  return { url: site.url, open: (name) => openPage(browser, `${site.url}?name=${encodeURIComponent(name)}`, small) }
+  return {
+    url: site.url,
+    open: (name, more = '') => openPage(browser, `${site.url}?name=${encodeURIComponent(name)}${more}`, small),
+  }
 }
 
 test('two pages play together through the real server', async () => {
@@ -70,8 +73,12 @@ test('two pages play together through the real server', async () => {
   expect([...ann.errors, ...bob.errors]).toEqual([])
 })
 
-test('a production build plays too', async () => {
-  const ann = await (await start(serveBuild)).open('Ann')
-  await eventually(async () => expect(await ann.page.locator('#leaders').textContent()).toContain('Ann (you)'))
-  expect(ann.errors).toEqual([])
+test('a production build plays too, with the real server and with one in the page', async () => {
+  const { open } = await start(serveBuild)
+  for (const more of ['', '&solo']) {
+    const { page, errors } = await open('Ann', more)
+    await eventually(async () => expect(await page.locator('#leaders').textContent()).toBe('Ann (you)0'))
+    expect(errors).toEqual([])
+    await page.close()
+  }
 })

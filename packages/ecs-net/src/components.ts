@@ -4,7 +4,7 @@ import { component, enumOf, event, type Field, f32, string, tag, u8, u16, u32 } 
  * How clients show an entity: `'interpolated'` a little in the past, between the server's states; `'predicted'` in the
  * present, by running `Predicted` on it; `'owner'` predicted by its owner and interpolated by the others.
  */
-export type Mode = 'interpolated' | 'predicted' | 'owner'
+export type ReplicationMode = 'interpolated' | 'predicted' | 'owner'
 
 /** Makes the server send an entity to clients. `netPrefab` adds it for you. */
 export const Replicated = component('Replicated', {
@@ -52,7 +52,7 @@ export const REASONS = [
 ] as const
 
 /** Why a connection ended. */
-export type Reason = (typeof REASONS)[number]
+export type DisconnectReason = (typeof REASONS)[number]
 
 /** A client has joined: on the server any client, on a client itself. Coming back in time is not joining. */
 export const Connected = event('Connected', {

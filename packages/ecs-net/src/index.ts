@@ -7,15 +7,15 @@
 export type { Client, ClientStats } from './client/client.ts'
 export type { ClientOptions } from './client/options.ts'
 export { client, clientOf } from './client/plugin.ts'
-export type { Status } from './client/uplink.ts'
+export type { ClientStatus } from './client/uplink.ts'
 export {
   Connected,
   Disconnected,
+  type DisconnectReason,
   LocallyOwned,
-  type Mode,
   Owner,
-  type Reason,
   Replicated,
+  type ReplicationMode,
   Simulated,
   sender,
 } from './components.ts'
@@ -24,13 +24,13 @@ export { clientSystem, emitOnce, type Network, networkOf, serverSystem } from '.
 export { Predicted } from './predicted.ts'
 export type { FloatOptions } from './protocol/field-codec.ts'
 export { type NetPrefab, type NetPrefabOptions, netPrefab } from './protocol/net-prefab.ts'
-export { type Protocol, type ProtocolOptions, protocol, type Travelling } from './protocol/protocol.ts'
+export { type Protocol, type ProtocolEntry, type ProtocolOptions, protocol } from './protocol/protocol.ts'
 export { type ReplicatedFields, type Replication, replicate } from './protocol/replicate.ts'
 export { lagCompensation, type Rewind } from './server/lag-compensation.ts'
-export type { Applicant, Drop, Limits, ServerOptions } from './server/options.ts'
+export type { Applicant, DroppedConnection, ServerLimits, ServerOptions } from './server/options.ts'
 export { server, serverOf } from './server/plugin.ts'
 export type { ConnectionStats, Server } from './server/server.ts'
-export { type Conditions, withConditions } from './transport/conditions.ts'
+export { type NetworkConditions, withConditions } from './transport/conditions.ts'
 export { type MemoryNetwork, memoryNetwork } from './transport/memory.ts'
 export type { ClientTransport, Link, Receiver, ServerTransport } from './transport/transport.ts'
 export { webSocketClient } from './transport/websocket-client.ts'

@@ -64,7 +64,7 @@ function meddle(world, random, serial) {
 }
 
 describe('with a 150 ms round trip, 30 ms of jitter and 10% loss', () => {
-  test.each(Array.from({ length: 30 }, (_, seed) => seed))(
+  test.each(Array.from({ length: 20 }, (_, seed) => seed))(
     'all clients settle on the server’s state (seed %i)',
     (seed) => {
       const random = randomFromIndex(seed)

@@ -1,5 +1,5 @@
 import { Name, Presentation, system, type World } from '@shoaljs/ecs-core'
-import { type Client, type Conditions, clientOf, LocallyOwned, Owner } from '@shoaljs/ecs-net'
+import { type Client, clientOf, LocallyOwned, type NetworkConditions, Owner } from '@shoaljs/ecs-net'
 import { Enemy, Health, Notice, Player, Score } from '../simulation/components.ts'
 import { colorOf } from './art.ts'
 
@@ -19,8 +19,8 @@ function element(tag: string, ...content: (string | Node)[]) {
 }
 
 /** The network's faults, as the sliders have them now. */
-export function bindSliders(): Conditions {
-  const conditions: Conditions = {}
+export function bindSliders(): NetworkConditions {
+  const conditions: NetworkConditions = {}
   for (const [key, scale] of [
     ['delay', 1000],
     ['jitter', 1000],

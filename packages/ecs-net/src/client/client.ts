@@ -1,5 +1,5 @@
 import type { Definition, Entity, EventType, Schema, Values, World } from '@shoaljs/ecs-core'
-import { Connected, Disconnected, type Reason } from '../components.ts'
+import { Connected, Disconnected, type DisconnectReason } from '../components.ts'
 import { fail } from '../misuse.ts'
 import type { Network } from '../network.ts'
 import type { Layout } from '../protocol/protocol.ts'
@@ -13,7 +13,7 @@ import { ReliableChannel } from '../wire/reliable.ts'
 import { Clock } from './clock.ts'
 import type { ClientOptions } from './options.ts'
 import { SnapshotReceiver } from './snapshot-receiver.ts'
-import { type Status, Uplink, type UplinkListener } from './uplink.ts'
+import { type ClientStatus, Uplink, type UplinkListener } from './uplink.ts'
 import { View } from './view.ts'
 
 /** A client's figures, from its start. */
@@ -35,9 +35,9 @@ export interface Client extends Network {
   /** What the server knows it by, or 0 before it gets in. */
   readonly id: number
   /** How its connection stands. */
-  readonly status: Status
+  readonly status: ClientStatus
   /** Once it is closed, why. */
-  readonly closure: { readonly reason: Reason; readonly detail: string } | undefined
+  readonly closure: { readonly reason: DisconnectReason; readonly detail: string } | undefined
   /** The tick of the newest snapshot. */
   readonly serverTick: number
   /** The tick, with a fraction, at which interpolated entities are shown. */
@@ -95,7 +95,7 @@ export class ClientEnd implements Client, UplinkListener {
     return this.view.replicas.client
   }
 
-  get status(): Status {
+  get status(): ClientStatus {
     return this.#uplink.status
   }
 
@@ -186,7 +186,7 @@ export class ClientEnd implements Client, UplinkListener {
     } else throw new Malformed('it is of no kind that a server may send')
   }
 
-  closed(reason: Reason, detail: string): void {
+  closed(reason: DisconnectReason, detail: string): void {
     this.closure = { reason, detail }
   }
 

@@ -1,4 +1,4 @@
-import type { Reason } from '../components.ts'
+import type { DisconnectReason } from '../components.ts'
 import { compareSchemas, hashSchema } from '../protocol/schema.ts'
 import type { ClientTransport, Link } from '../transport/transport.ts'
 import { BitReader, Malformed } from '../wire/bits.ts'
@@ -15,14 +15,14 @@ import {
 } from '../wire/packets.ts'
 
 /** How a client's connection stands. It is `'closed'` for good. */
-export type Status = 'connecting' | 'connected' | 'reconnecting' | 'closed'
+export type ClientStatus = 'connecting' | 'connected' | 'reconnecting' | 'closed'
 
 /** What an uplink tells its client. All of it happens in `update`, or in a call of `close`. */
 export interface UplinkListener {
   welcomed(welcome: Welcome): void
   /** A packet of a kind that the uplink does not handle itself. */
   read(kind: number, reader: BitReader): void
-  closed(reason: Reason, detail: string): void
+  closed(reason: DisconnectReason, detail: string): void
 }
 
 /** What an uplink needs to know. Times are in steps. */
@@ -49,7 +49,7 @@ interface Line {
 
 /** Gets a client in, and in again after its connection broke. */
 export class Uplink {
-  status: Status = 'connecting'
+  status: ClientStatus = 'connecting'
   /** The client's count of its own steps. */
   step = 0
   /** Whether the latest welcome was to the seat that it had before. */
@@ -134,7 +134,7 @@ export class Uplink {
     this.#listener.welcomed(welcome)
   }
 
-  #dropped({ reason, detail }: { reason: Reason; detail: string }): void {
+  #dropped({ reason, detail }: { reason: DisconnectReason; detail: string }): void {
     if (reason === 'timeout') this.#lose(reason, detail)
     else this.close(reason, reason === 'schema' ? compareSchemas(detail, this.#settings.schema) : detail)
   }
@@ -145,7 +145,7 @@ export class Uplink {
     link?.close()
   }
 
-  #lose(reason: Reason, detail: string): void {
+  #lose(reason: DisconnectReason, detail: string): void {
     const { retry, stepsPerSecond } = this.#settings
     this.#hangUp()
     if (this.status === 'connected') {
@@ -168,7 +168,7 @@ export class Uplink {
   }
 
   /** Ends the connection for good. */
-  close(reason: Reason, detail: string): void {
+  close(reason: DisconnectReason, detail: string): void {
     if (this.status === 'closed') return
     this.status = 'closed'
     if (this.#line) for (let i = 0; i < GOODBYES; i++) this.send(writeClose(reason, ''))

@@ -1,5 +1,5 @@
 import { children, type Part, type Prefab, prefab, type Spawnable } from '@shoaljs/ecs-core'
-import { type Mode, Replicated } from '../components.ts'
+import { Replicated, type ReplicationMode } from '../components.ts'
 import { checkOptions, checkRange, refuse } from '../misuse.ts'
 
 /** What `netPrefab` takes. */
@@ -7,7 +7,7 @@ export interface NetPrefabOptions {
   /** Unique in a protocol. */
   name: string
   /** How clients show its entities. The default is `'interpolated'`. */
-  mode?: Mode
+  mode?: ReplicationMode
   /** Its share of a capped bandwidth. The default is 1. */
   priority?: number
 }

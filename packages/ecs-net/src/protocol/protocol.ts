@@ -6,22 +6,22 @@ import { localPart, type NetPrefab } from './net-prefab.ts'
 import { type Replication, replicate } from './replicate.ts'
 
 /** A definition that travels: bare for all of its fields, or from `replicate` for some. */
-export type Travelling<Kind extends DefinitionKind> = Definition<Kind> | Replication<Kind>
+export type ProtocolEntry<Kind extends DefinitionKind> = Definition<Kind> | Replication<Kind>
 
 /** What `protocol` takes. The order within a list does not matter. */
 export interface ProtocolOptions {
   /** The two ends must agree on it. Change it, as in `'arena 2'`, to turn away clients with older rules. */
   name: string
   /** What the server sends of each replicated entity, and the singletons that it sends. `Owner` and `Parent` always are. */
-  state?: readonly Travelling<'component' | 'tag' | 'buffer' | 'shared' | 'singleton'>[]
+  state?: readonly ProtocolEntry<'component' | 'tag' | 'buffer' | 'shared' | 'singleton'>[]
   /** The prefabs that clients make replicated entities from. */
   prefabs?: readonly NetPrefab[]
   /** The component that carries a client's input, each tick, to those of its entities that have it. */
-  input?: Travelling<'component'>
+  input?: ProtocolEntry<'component'>
   /** The events that clients may send as reliable messages. */
-  toServer?: readonly Travelling<'event'>[]
+  toServer?: readonly ProtocolEntry<'event'>[]
   /** The events that the server may send as reliable messages. */
-  toClient?: readonly Travelling<'event'>[]
+  toClient?: readonly ProtocolEntry<'event'>[]
 }
 
 /** All that travels between a server and its clients, from `protocol`. It holds no world's data. */
@@ -74,7 +74,7 @@ function checkList(what: string, names: readonly string[]): void {
   if (twice) fail('DUPLICATE_NAME', `${CALL}: ${what} has "${twice}" twice. List it once, or rename one.`)
 }
 
-function declared(what: string, list: readonly Travelling<DefinitionKind>[], kinds: string): Replication[] {
+function declared(what: string, list: readonly ProtocolEntry<DefinitionKind>[], kinds: string): Replication[] {
   if (!Array.isArray(list as unknown)) refuse(CALL, what, 'an array', list)
   const all = list.map((each) => {
     const given = (each as Replication)?.codecs ? (each as Replication) : undefined

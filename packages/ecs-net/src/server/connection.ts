@@ -1,4 +1,4 @@
-import type { Reason } from '../components.ts'
+import type { DisconnectReason } from '../components.ts'
 import type { Layout } from '../protocol/protocol.ts'
 import type { Row } from '../state/state.ts'
 import type { Link, Receiver } from '../transport/transport.ts'
@@ -21,9 +21,10 @@ import {
 } from '../wire/packets.ts'
 import type { ReliableChannel } from '../wire/reliable.ts'
 import { Allowance } from './allowance.ts'
+import type { Frame } from './frame.ts'
 import { InputBuffer } from './input-buffer.ts'
-import type { Limits } from './options.ts'
-import type { Frame, Registry } from './registry.ts'
+import type { ServerLimits } from './options.ts'
+import type { Registry } from './registry.ts'
 import { type Relevance, SnapshotSender } from './snapshot-sender.ts'
 
 /** A client's place in the game. It outlasts a connection that breaks. */
@@ -34,7 +35,7 @@ export interface Seat {
   readonly messages: Allowance
   connection: Connection | undefined
   /** Without a connection: how the last one ended, and the tick at which the seat is given up. */
-  vacancy: { reason: Reason; detail: string; until: number } | undefined
+  vacancy: { reason: DisconnectReason; detail: string; until: number } | undefined
   /** Its input for the current tick. */
   input: Row
 }
@@ -42,7 +43,7 @@ export interface Seat {
 /** What a connection needs of its server. */
 export interface Host {
   readonly layout: Layout
-  readonly limits: Limits
+  readonly limits: ServerLimits
   readonly registry: Registry
   readonly neutralInput: Row
   readonly tick: number
@@ -51,7 +52,7 @@ export interface Host {
   /** Decides on a connection's first hello, now or later, by calling its `sit` or `end`. */
   greet(connection: Connection, hello: Hello): void
   deliver(seat: Seat, message: Message): void
-  ended(connection: Connection, reason: Reason, detail: string): void
+  ended(connection: Connection, reason: DisconnectReason, detail: string): void
 }
 
 /** The goodbye is not acknowledged, so it is sent this many times. */
@@ -209,7 +210,7 @@ export class Connection implements Receiver {
   }
 
   /** Hangs up. The client is told `told`, if that is to differ from the detail in the log. */
-  end(reason: Reason, detail: string, told = detail): void {
+  end(reason: DisconnectReason, detail: string, told = detail): void {
     if (!this.isOpen) return
     this.isOpen = false
     this.#snapshots = undefined

@@ -1,4 +1,4 @@
-import type { Reason } from '../components.ts'
+import type { DisconnectReason } from '../components.ts'
 import type { Layout } from '../protocol/protocol.ts'
 import { describeSchema, hashSchema } from '../protocol/schema.ts'
 import { type Row, rowOf } from '../state/state.ts'
@@ -8,15 +8,15 @@ import { type Hello, TOKEN_SIZE } from '../wire/packets.ts'
 import { ReliableChannel } from '../wire/reliable.ts'
 import { Allowance } from './allowance.ts'
 import { Connection, type Host, type Seat } from './connection.ts'
-import { type Drop, type Limits, limitsOf, type ServerOptions } from './options.ts'
+import { type DroppedConnection, limitsOf, type ServerLimits, type ServerOptions } from './options.ts'
 import type { Registry } from './registry.ts'
 
 /** What the world has yet to be told. Packets arrive at any time, but the world hears of them when a tick begins. */
 export type News =
   | { kind: 'joined'; client: number; credentials: string }
   | { kind: 'message'; client: number; message: Message }
-  | { kind: 'gone'; client: number; reason: Reason; detail: string }
-  | { kind: 'drop'; drop: Drop }
+  | { kind: 'gone'; client: number; reason: DisconnectReason; detail: string }
+  | { kind: 'drop'; drop: DroppedConnection }
 
 /** How many connections beyond the limit on clients may be on their way in. */
 const SPARE_CONNECTIONS = 64
@@ -29,7 +29,7 @@ const keyOf = (token: Uint8Array) => token.join()
 export class Lobby implements Host {
   tick = 0
   news: News[] = []
-  readonly limits: Limits
+  readonly limits: ServerLimits
   readonly neutralInput: Row
   readonly tickRate: number
   readonly interval: number
@@ -127,7 +127,7 @@ export class Lobby implements Host {
     this.news.push({ kind: 'message', client, message })
   }
 
-  ended(connection: Connection, reason: Reason, detail: string): void {
+  ended(connection: Connection, reason: DisconnectReason, detail: string): void {
     const { seat, link } = connection
     this.connections.delete(connection)
     if (this.#closed) return
@@ -139,7 +139,7 @@ export class Lobby implements Host {
   }
 
   /** Takes a client's seat away for good. */
-  remove(seat: Seat, reason: Reason, detail: string): void {
+  remove(seat: Seat, reason: DisconnectReason, detail: string): void {
     if (seat.connection) seat.connection.end(reason, detail.slice(0, DETAIL))
     else if (this.seats.delete(seat.client)) {
       this.#byToken.delete(keyOf(seat.token))

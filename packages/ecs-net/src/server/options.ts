@@ -1,10 +1,10 @@
 import type { Entity, World } from '@shoaljs/ecs-core'
-import type { Reason } from '../components.ts'
+import type { DisconnectReason } from '../components.ts'
 import { checkFunction, checkOptions, checkRange } from '../misuse.ts'
 import type { ServerTransport } from '../transport/transport.ts'
 
 /** What a server puts up with. Times are in seconds. */
-export interface Limits {
+export interface ServerLimits {
   /** How many clients may play at once, those that may yet come back included. The default is 256. */
   clients: number
   /** How long a client may stay silent, leave snapshots unacknowledged, or take to get in. The default is 5. */
@@ -32,13 +32,13 @@ export interface Applicant {
 }
 
 /** A connection that has ended. */
-export interface Drop {
+export interface DroppedConnection {
   /** Its client, or 0 if it never got in. */
   readonly client: number
   /** Its address, if the transport knows one. */
   readonly address: string | undefined
   /** Why, for programs. */
-  readonly reason: Reason
+  readonly reason: DisconnectReason
   /** Why, for people. */
   readonly detail: string
 }
@@ -57,12 +57,12 @@ export interface ServerOptions {
    */
   relevance?(client: number, world: World): (entity: Entity) => boolean | number
   /** Is told of every connection that ends, for your logs. It is called during a tick. */
-  onDrop?(drop: Drop): void
+  onDrop?(drop: DroppedConnection): void
   /** The limits that you want other than their default. */
-  limits?: Partial<Limits>
+  limits?: Partial<ServerLimits>
 }
 
-const RANGES: Record<keyof Limits, [number, number]> = {
+const RANGES: Record<keyof ServerLimits, [number, number]> = {
   clients: [0, 65_536],
   timeout: [0.1, 60],
   reconnect: [0, 86_400],
@@ -88,7 +88,7 @@ export function checkServerOptions(options: ServerOptions): void {
 }
 
 /** All limits, for a server with this many ticks a second. */
-export function limitsOf({ limits }: ServerOptions, tickRate: number): Limits {
+export function limitsOf({ limits }: ServerOptions, tickRate: number): ServerLimits {
   return {
     clients: 256,
     timeout: 5,

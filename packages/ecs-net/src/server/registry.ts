@@ -3,17 +3,13 @@ import { Replicated } from '../components.ts'
 import { type Layout, PARENT } from '../protocol/protocol.ts'
 import { Mirror } from '../state/mirror.ts'
 import type { Ids, State } from '../state/state.ts'
-import { MAX_SLOTS } from '../wire/snapshots.ts'
+import { ACKNOWLEDGEMENT_WINDOW, MAX_SLOTS } from '../wire/snapshots.ts'
+import { Differences } from './differences.ts'
+import { EMPTY, type Frame } from './frame.ts'
 
 /** The most cells and characters of one entity. Even at their worst they fit the largest packet. */
 const MAX_WEIGHT = 25_000
 const MAX_ID = 2 ** 31 - 1
-
-/** All states at one tick, by slot. */
-export interface Frame {
-  readonly tick: number
-  readonly states: readonly (State | undefined)[]
-}
 
 /** How many cells and characters a state has. */
 export function weightOf({ types, rows }: State): number {
@@ -34,6 +30,7 @@ export class Registry implements Ids {
   readonly mirror: Mirror
   /** The latest frames, oldest first. */
   readonly frames: Frame[] = []
+  readonly differences = new Differences(this.frames)
   // By slot. The singletons are in slot 0.
   readonly entities: Entity[] = [NO_ENTITY]
   readonly roots: Entity[] = [NO_ENTITY]
@@ -102,8 +99,8 @@ export class Registry implements Ids {
     return slot
   }
 
-  /** Reads the world into a new frame, and forgets the frames that no rewind to `oldest` needs. */
-  capture(tick: number, oldest: number): Frame {
+  /** Reads the world into a new frame, and forgets the frames that neither baselines nor a rewind by `reach` ticks need. */
+  capture(tick: number, reach: number): Frame {
     const { entities, frames } = this
     const world = this.#world
     for (let slot = entities.length - 1; slot > 0; slot--) {
@@ -114,7 +111,8 @@ export class Registry implements Ids {
       entities[slot] = NO_ENTITY
     }
     for (const entity of this.#replicated.toArray()) this.#enter(entity)
-    const before = frames.at(-1)?.states
+    const last = frames.at(-1)
+    const before = last?.states
     const { priority } = world.lookup(Replicated)
     const states = entities.map((entity, slot) => {
       if (slot && !entity) return undefined
@@ -131,8 +129,15 @@ export class Registry implements Ids {
       )
       return slot ? undefined : previous
     })
-    frames.push({ tick, states })
-    while (frames.length > 1 && frames[1].tick <= oldest) frames.shift()
+    const ids = new Int32Array(states.length)
+    const changedAt = new Float64Array(states.length)
+    for (let slot = 0; slot < states.length; slot++) {
+      ids[slot] = states[slot]?.id ?? EMPTY
+      changedAt[slot] = last && states[slot] === last.states[slot] ? last.changedAt[slot] : tick
+    }
+    frames.push({ tick, states, ids, changedAt })
+    this.differences.reset(states.length)
+    while (frames.length > 1 && frames[1].tick <= tick - Math.max(reach, ACKNOWLEDGEMENT_WINDOW)) frames.shift()
     return frames[frames.length - 1]
   }
 

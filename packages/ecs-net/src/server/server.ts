@@ -191,7 +191,7 @@ export class ServerEnd implements Server {
     }
     if (tick % lobby.interval === 0) {
       this.#round()
-      const frame = registry.capture(tick, tick - lobby.limits.rewind * lobby.tickRate)
+      const frame = registry.capture(tick, lobby.limits.rewind * lobby.tickRate)
       for (const { client, connection } of lobby.seats.values()) {
         connection?.sendSnapshot(frame, () => this.#options.relevance?.(client, world))
       }

@@ -1,12 +1,14 @@
-// Sends one client what it lacks. For each slot a track holds the two newest states that the client has acknowledged;
-// an entity is sent, against those, in every snapshot until its present state is among them. So nothing is ever sent
-// again as it was, and a lost packet is simply made up for by the next.
+// Sends one client what it lacks. For each slot a track holds the ticks of the two newest states that the client has
+// acknowledged; an entity is sent, against those, in every snapshot until its present state is among them. So nothing
+// is ever sent again as it was, and a lost packet is simply made up for by the next.
 //
 // If the news does not fit the bandwidth, each entity with news saves up its priority, and the richest go first.
+//
+// This runs for every client and entity, so tracks are plain numbers in one array, and it seldom looks at a state.
 
 import type { Entity } from '@shoaljs/ecs-core'
-import { BUILT_IN, OWNER, PARENT, REPLICATED, type WireType } from '../protocol/protocol.ts'
-import { isPredictedBy, ownerOf, type Row, type State } from '../state/state.ts'
+import type { WireType } from '../protocol/protocol.ts'
+import { isPredictedBy, ownerOf, type State } from '../state/state.ts'
 import { out, widen } from '../wire/bits.ts'
 import { DeltaCoder } from '../wire/delta.ts'
 import {
@@ -19,41 +21,43 @@ import {
   WHOLE,
   writeSnapshotHeader,
 } from '../wire/snapshots.ts'
-import { type Frame, type Registry, weightOf } from './registry.ts'
+import { ALIKE, END_AT, KIND, RESHAPED, ROWS, UNRELATED } from './differences.ts'
+import { EMPTY, type Frame } from './frame.ts'
+import { type Registry, weightOf } from './registry.ts'
 
-/** A state older than this many ticks says nothing about an entity's present course. */
+/** A state older than this many ticks says nothing about an entity's present course. Frames are kept for longer. */
 const OLDEST_COURSE = 120
 /** A client acknowledges 32 packets at a time. */
 const MAX_PACKETS = 24
 const HEADER_BYTES = 14
 /** Under a cap: the weight of a client's own entities, and of confirming that a predicted one is still at rest. */
 const [OWN, AT_REST] = [100, 0.25]
-const EMPTY = -1
 
-class Track {
-  /** The id that the client should have in this slot, and the tick since which it should. */
-  id = EMPTY
-  since = 0
-  /** Whether the client may still have an entity here that is gone. */
-  lingers = false
-  sent: State | undefined = undefined
-  base: State | undefined = undefined
-  baseTick = 0
-  older: State | undefined = undefined
-  olderTick = 0
-  weight = 0
-  savings = 0
-  /** About how long its next entry will be. */
-  bits = 0
-}
+// The fields of a track.
+/** The id that the client should have in this slot, and the tick since which it should. */
+const ID = 0
+const SINCE = 1
+/** The ticks of the baselines, or 0. */
+const BASE = 2
+const OLDER = 3
+/** 1 if the client may have an entity in this slot. */
+const OCCUPIED = 4
+const WEIGHT = 5
+const SAVINGS = 6
+/** About how long its next entry will be. */
+const BITS = 7
+const TRACK = 8
 
 interface SentPacket {
-  readonly frame: Frame
-  readonly slots: readonly number[]
+  readonly tick: number
+  readonly slots: Int32Array
 }
 
 /** Says how much a client cares for an entity. */
 export type Relevance = (entity: Entity) => boolean | number
+
+/** The slots that the snapshot being written lists. */
+let listed = new Int32Array(0)
 
 /** The snapshots of one connection. */
 export class SnapshotSender {
@@ -65,15 +69,13 @@ export class SnapshotSender {
   readonly #budget: number
   #credit = 0
   readonly #coder: DeltaCoder
-  readonly #tracks: Track[] = []
+  #tracks = new Float64Array(0)
   readonly #underWay = new Map<number, SentPacket>()
   #sequence = 0
   #acknowledged = 0
-  // What the previous entry of the packet being written had.
+  /** How many slots are listed, and the slot after that of the latest entry. */
+  #count = 0
   #nextSlot = 0
-  #age = 0
-  #span = 0
-  #wholeTypes: readonly WireType[] = []
 
   constructor(types: readonly WireType[], registry: Registry, client: number, packetSize: number, budget: number) {
     this.#types = types
@@ -98,123 +100,167 @@ export class SnapshotSender {
     return news
   }
 
-  #confirm({ frame: { tick, states }, slots }: SentPacket): void {
+  #confirm({ tick, slots }: SentPacket): void {
+    const tracks = this.#tracks
     for (let i = 0; i < slots.length; i++) {
-      const track = this.#tracks[slots[i]]
-      if (tick < track.since || tick <= track.baseTick) continue
-      track.lingers = false
-      if (track.id === EMPTY) continue
-      track.older = track.base
-      track.olderTick = track.baseTick
-      track.base = states[slots[i]]
-      track.baseTick = tick
+      const at = slots[i] * TRACK
+      if (tick < tracks[at + SINCE] || tick <= tracks[at + BASE]) continue
+      if (tracks[at + ID] === EMPTY) tracks[at + OCCUPIED] = 0
+      tracks[at + OLDER] = tracks[at + BASE]
+      tracks[at + BASE] = tick
     }
   }
 
-  /** The packets of one snapshot. One that is too large for the link holds a single entity. */
+  /** The packets of the newest frame's snapshot. One that is too large for the link holds a single entity. */
   write(frame: Frame, clock: Pick<SnapshotHeader, 'echo' | 'held' | 'lag'>, relevance?: Relevance): Uint8Array[] {
     const { tick } = frame
     for (const [sequence, packet] of this.#underWay) {
-      if (packet.frame.tick > tick - ACKNOWLEDGEMENT_WINDOW) break
+      if (packet.tick > tick - ACKNOWLEDGEMENT_WINDOW) break
       this.#underWay.delete(sequence)
     }
+    this.#reserve(frame.ids.length)
     this.#credit = Math.min(0, this.#credit) + this.#budget
     const room = (this.#credit - HEADER_BYTES) * 8
-    let slots: number[] = []
-    const partial = this.#findNews(frame, relevance, slots) > room
-    if (partial) slots = this.#choose(frame, room)
+    const partial = this.#findNews(frame, relevance) > room
+    if (partial) this.#choose(frame, room)
     const packets: Uint8Array[] = []
     let next = 0
     this.#nextSlot = 0
     do {
       writeSnapshotHeader({ ...clock, sequence: ++this.#sequence, tick, partial, from: this.#nextSlot })
-      const end = this.#writeEntries(frame, slots, next)
-      this.#underWay.set(this.#sequence, { frame, slots: end - next === slots.length ? slots : slots.slice(next, end) })
+      const end = this.#writeEntries(frame, next)
+      this.#underWay.set(this.#sequence, { tick, slots: listed.slice(next, end) })
       next = end
       out.bits(0, 1)
       out.count(END)
-      out.bits(+(next === slots.length), 1)
+      out.bits(+(next === this.#count), 1)
       this.#credit -= Math.ceil(out.length / 8)
       packets.push(out.finish())
-    } while (next < slots.length)
+    } while (next < this.#count)
     return packets
   }
 
+  #reserve(slots: number): void {
+    if (listed.length < slots) listed = new Int32Array(slots * 2)
+    const old = this.#tracks
+    if (old.length >= slots * TRACK) return
+    this.#tracks = new Float64Array(Math.ceil(slots * 1.25) * TRACK)
+    this.#tracks.set(old)
+    for (let at = old.length; at < this.#tracks.length; at += TRACK) this.#tracks[at + ID] = EMPTY
+  }
+
+  #weigh({ states }: Frame, slot: number, relevance: Relevance): number {
+    const registry = this.#registry
+    const root = registry.roots[slot]
+    const top = states[root === registry.entities[slot] ? slot : registry.slotOf(root)]
+    const isOwn = ownerOf(states[slot] as State) === this.#client || (top && ownerOf(top) === this.#client)
+    return isOwn ? 1 : Math.min(+relevance(root), 1000)
+  }
+
   /** Brings the tracks up to date, lists the slots with news, and gives about how many bits those need. */
-  #findNews({ tick, states }: Frame, relevance: Relevance | undefined, slots: number[]): number {
+  #findNews(frame: Frame, relevance: Relevance | undefined): number {
+    const { tick, ids, changedAt } = frame
     const tracks = this.#tracks
-    const { roots } = this.#registry
+    const slots = listed
     let bits = 0
-    while (tracks.length < states.length) tracks.push(new Track())
-    for (let slot = 0; slot < states.length; slot++) {
-      const track = tracks[slot]
-      let state = states[slot]
-      track.weight = 1
-      if (relevance && state && slot && ownerOf(state) !== this.#client) {
-        const root = states[roots[slot] === this.#registry.entities[slot] ? slot : this.#registry.slotOf(roots[slot])]
-        if (!root || ownerOf(root) !== this.#client) track.weight = Math.min(+relevance(roots[slot]), 1000)
-        if (!(track.weight > 0)) state = undefined
+    let count = 0
+    for (let slot = 0, at = 0; slot < ids.length; slot++, at += TRACK) {
+      const weight = relevance && ids[slot] > 0 ? this.#weigh(frame, slot, relevance) : 1
+      const id = weight > 0 ? ids[slot] : EMPTY
+      tracks[at + WEIGHT] = weight
+      if (tracks[at + ID] !== id) {
+        tracks[at + ID] = id
+        tracks[at + SINCE] = tick
+        tracks[at + BASE] = tracks[at + OLDER] = 0
+        tracks[at + BITS] = id === EMPTY ? 8 : 64 + 12 * weightOf(frame.states[slot] as State)
       }
-      if (track.id !== (state ? state.id : EMPTY)) {
-        track.id = state ? state.id : EMPTY
-        track.lingers ||= !!track.sent
-        track.since = tick
-        track.sent = track.base = track.older = undefined
-        track.bits = state ? 64 + 12 * weightOf(state) : 8
-      }
-      if (state ? state === track.base && state === track.sent : !track.lingers) continue
-      slots.push(slot)
-      bits += track.bits
+      if (id === EMPTY ? !tracks[at + OCCUPIED] : tracks[at + BASE] >= changedAt[slot]) continue
+      slots[count++] = slot
+      bits += tracks[at + BITS]
     }
+    this.#count = count
     return bits
   }
 
-  /** The slots, in order, that get their turn when there is not room for all. */
-  #choose({ states }: Frame, room: number): number[] {
+  /** Lists the slots that get their turn when there is not room for all. */
+  #choose({ states, changedAt }: Frame, room: number): void {
     const tracks = this.#tracks
     const waiting: number[] = []
-    for (let slot = 0; slot < states.length; slot++) {
-      const track = tracks[slot]
-      const state = track.id === EMPTY ? undefined : states[slot]
-      let weight = track.lingers ? OWN : 0
-      if (state) {
-        const atRest = state === track.base && state === track.sent
-        weight = track.weight * this.#registry.priorities[slot] * (ownerOf(state) === this.#client ? OWN : 1)
-        if (atRest) weight *= slot && isPredictedBy(state, this.#client) ? AT_REST : 0
+    for (let slot = 0, at = 0; slot < states.length; slot++, at += TRACK) {
+      let weight = tracks[at + OCCUPIED] * OWN
+      if (tracks[at + ID] !== EMPTY) {
+        const state = states[slot] as State
+        weight = tracks[at + WEIGHT] * this.#registry.priorities[slot] * (ownerOf(state) === this.#client ? OWN : 1)
+        if (tracks[at + BASE] >= changedAt[slot]) weight *= slot && isPredictedBy(state, this.#client) ? AT_REST : 0
       }
-      track.savings += weight
+      tracks[at + SAVINGS] += weight
       if (weight) waiting.push(slot)
     }
-    waiting.sort((a, b) => tracks[b].savings - tracks[a].savings)
+    waiting.sort((a, b) => tracks[b * TRACK + SAVINGS] - tracks[a * TRACK + SAVINGS])
     let count = 0
-    for (let left = room; left > 0 && count < waiting.length; count++) left -= tracks[waiting[count]].bits
-    return waiting.slice(0, count).sort((a, b) => a - b)
+    for (let left = room; left > 0 && count < waiting.length; count++) {
+      listed[count] = waiting[count]
+      left -= tracks[waiting[count] * TRACK + BITS]
+    }
+    listed.subarray(0, count).sort()
+    this.#count = count
   }
 
-  /** Writes entries from `start` on while they fit the packet, and gives the place of the first that did not. */
-  #writeEntries({ tick, states }: Frame, slots: readonly number[], start: number): number {
+  /** Writes the listed entries from `start` on while they fit the packet, and gives the place of the first that did not. */
+  #writeEntries({ tick, states }: Frame, start: number): number {
     const limit = (this.#packetSize - 1) * 8
+    const tracks = this.#tracks
+    const { differences } = this.#registry
+    const { data } = differences
+    let wholeTypes: readonly WireType[] = []
+    let lastAge = 0
+    let lastSpan = 0
     this.#coder.reset()
-    this.#age = this.#span = 0
-    this.#wholeTypes = []
-    for (let i = start; i < slots.length; i++) {
-      const slot = slots[i]
-      const track = this.#tracks[slot]
-      const state = track.id === EMPTY ? undefined : states[slot]
+    for (let i = start; i < this.#count; i++) {
+      const slot = listed[i]
+      const at = slot * TRACK
       const before = out.length
-      if (!state) this.#writeKind(slot, GONE)
-      else if (track.base && tick - track.baseTick < 2 ** 32) this.#writeDelta(slot, track, state, tick)
-      else this.#writeWhole(slot, state)
+      if (tracks[at + ID] === EMPTY) this.#writeKind(slot, GONE)
+      else {
+        const base = tracks[at + BASE]
+        const older = tracks[at + OLDER]
+        const age = base && tick - base < 2 ** 30 ? (tick - base) | 0 : 0
+        const span = older && tick - older <= OLDEST_COURSE ? (base - older) | 0 : 0
+        const record = differences.find(slot, age, span)
+        const kind = data[record + KIND]
+        const state = states[slot] as State
+        if (kind === UNRELATED) {
+          this.#writeKind(slot, WHOLE)
+          out.count(state.id)
+          this.#writeTypes(state, wholeTypes)
+          wholeTypes = state.types
+        } else if (kind !== ALIKE || age !== lastAge || span !== lastSpan) {
+          this.#writeKind(slot, NEW_AGES)
+          out.count(age)
+          out.count(span)
+          out.bits(+(kind === RESHAPED), 1)
+          if (kind === RESHAPED) this.#writeTypes(state, (differences.stateAt(slot, age) as State).types)
+          lastAge = age
+          lastSpan = span
+        } else if (slot === this.#nextSlot) out.bits(1, 1)
+        else this.#writeKind(slot, SAME_AGES)
+        for (let next = record + ROWS, end = data[record + END_AT]; next < end; ) {
+          next = this.#coder.writePlain(out, data, next, end)
+          if (next === end) break
+          const base = kind === UNRELATED ? undefined : differences.stateAt(slot, age)
+          this.#coder.writeMixed(out, data[next++], state, base)
+        }
+      }
       if (out.length > limit && i > start) {
         out.length = before
         return i
       }
       this.#nextSlot = slot + 1
-      track.bits = out.length - before
-      track.sent = state
-      track.savings = 0
+      tracks[at + BITS] = out.length - before
+      tracks[at + OCCUPIED] = 1
+      tracks[at + SAVINGS] = 0
     }
-    return slots.length
+    return this.#count
   }
 
   #writeKind(slot: number, kind: number): void {
@@ -227,43 +273,5 @@ export class SnapshotSender {
     const same = types.length === like.length && types.every((wire, i) => wire === like[i])
     out.bits(+same, 1)
     if (!same) for (const wire of this.#types) out.bits(+!!rows[wire.index], 1)
-  }
-
-  #writeWhole(slot: number, state: State): void {
-    this.#writeKind(slot, WHOLE)
-    out.count(state.id)
-    this.#writeTypes(state, this.#wholeTypes)
-    this.#wholeTypes = state.types
-    for (const wire of state.types) this.#coder.write(out, wire, state.rows[wire.index] as Row, undefined, undefined)
-  }
-
-  #writeDelta(slot: number, track: Track, state: State, tick: number): void {
-    const coder = this.#coder
-    const base = track.base as State
-    const older = tick - track.olderTick <= OLDEST_COURSE ? track.older : undefined
-    const age = tick - track.baseTick
-    const span = older ? track.baseTick - track.olderTick : 0
-    const { rows, types } = state
-    const alike =
-      types === base.types &&
-      rows[REPLICATED] === base.rows[REPLICATED] &&
-      rows[OWNER] === base.rows[OWNER] &&
-      rows[PARENT] === base.rows[PARENT]
-    if (!alike || age !== this.#age || span !== this.#span) {
-      this.#writeKind(slot, NEW_AGES)
-      out.count(age)
-      out.count(span)
-      out.bits(+!alike, 1)
-      if (!alike) this.#writeTypes(state, base.types)
-      this.#age = age
-      this.#span = span
-      coder.reach = span && age / span
-    } else if (slot === this.#nextSlot) out.bits(1, 1)
-    else this.#writeKind(slot, SAME_AGES)
-    for (let i = 0; i < types.length; i++) {
-      const { index } = types[i]
-      if (!alike || index >= BUILT_IN)
-        coder.write(out, types[i], rows[index] as Row, base.rows[index], older?.rows[index])
-    }
   }
 }

@@ -3,7 +3,7 @@ import { checkFunction, checkOptions, checkRange } from '../misuse.ts'
 import type { ClientTransport } from './transport.ts'
 
 /** The faults of a network, in each direction. All default to 0. */
-export interface Conditions {
+export interface NetworkConditions {
   /** The seconds that a packet takes one way: half of the round trip. */
   delay?: number
   /** A packet takes up to this many seconds more or less than `delay`. */
@@ -21,7 +21,7 @@ export interface Conditions {
 const HELD_BACK = 0.1
 
 /** Refuses conditions that make no sense, and gives the random numbers for them. */
-export function startConditions(conditions: Conditions, call: string): Random {
+export function startConditions(conditions: NetworkConditions, call: string): Random {
   checkOptions(call, conditions, 'delay jitter loss duplication reordering seed')
   for (const key of ['delay', 'jitter'] as const) checkRange(call, `${key} in seconds`, conditions[key] ?? 0, 0, 10)
   for (const key of ['loss', 'duplication', 'reordering'] as const) checkRange(call, key, conditions[key] ?? 0, 0, 1)
@@ -29,7 +29,7 @@ export function startConditions(conditions: Conditions, call: string): Random {
 }
 
 /** The seconds after which each copy of a packet arrives: none, one or two. */
-export function fateOf(conditions: Conditions, random: Random): number[] {
+export function fateOf(conditions: NetworkConditions, random: Random): number[] {
   const { delay = 0, jitter = 0, loss = 0, duplication = 0, reordering = 0 } = conditions
   if (random.next() < loss) return []
   return Array.from({ length: random.next() < duplication ? 2 : 1 }, () => {
@@ -39,12 +39,12 @@ export function fateOf(conditions: Conditions, random: Random): number[] {
 }
 
 /** The seconds after which every packet sent so far has arrived. */
-export function longestDelay({ delay = 0, jitter = 0, reordering = 0 }: Conditions): number {
+export function longestDelay({ delay = 0, jitter = 0, reordering = 0 }: NetworkConditions): number {
   return delay + jitter + (reordering ? HELD_BACK : 0)
 }
 
 /** Makes a real transport worse, in real time, to try a game out. Changes to `conditions` apply at once. */
-export function withConditions(transport: ClientTransport, conditions: Conditions): ClientTransport {
+export function withConditions(transport: ClientTransport, conditions: NetworkConditions): ClientTransport {
   checkFunction('withConditions()', 'transport.connect', transport?.connect)
   const random = startConditions(conditions, 'withConditions()')
   const after = (seconds: number, action: () => void) => void (seconds ? setTimeout(action, seconds * 1000) : action())

@@ -1,11 +1,11 @@
 import { checkRange, fail } from '../misuse.ts'
-import { type Conditions, fateOf, longestDelay, startConditions } from './conditions.ts'
+import { fateOf, longestDelay, type NetworkConditions, startConditions } from './conditions.ts'
 import type { ClientTransport, Link, Receiver, ServerTransport } from './transport.ts'
 
 /** A network inside one program, with a clock of its own. It is the transport of one server and of all its clients. */
 export interface MemoryNetwork extends ClientTransport, ServerTransport {
   /** Its faults. They may be changed at any time. */
-  readonly conditions: Conditions
+  readonly conditions: NetworkConditions
   /** Lets `dt` seconds pass, and delivers what is due. */
   update(dt: number): void
   /** Breaks every connection, losing what is under way. Clients may connect again. */
@@ -16,7 +16,7 @@ export interface MemoryNetwork extends ClientTransport, ServerTransport {
 const SLACK = 1e-9
 
 /** Makes a network for tests, bots and playing alone. The same seed and the same traffic give the same faults. */
-export function memoryNetwork(options: Conditions = {}): MemoryNetwork {
+export function memoryNetwork(options: NetworkConditions = {}): MemoryNetwork {
   const random = startConditions(options, 'memoryNetwork()')
   const conditions = { ...options }
   const open = new Set<() => void>()

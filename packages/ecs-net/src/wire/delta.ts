@@ -8,13 +8,19 @@
 
 import type { Cell, FieldCodec } from '../protocol/field-codec.ts'
 import type { WireType } from '../protocol/protocol.ts'
-import { type Row, sameRow } from '../state/state.ts'
+import { type Row, type State, sameRow } from '../state/state.ts'
 import { type BitReader, type BitWriter, Malformed, unzigzag, zigzag } from './bits.ts'
 import { checked, readCell, writeCell } from './cells.ts'
 
-const [AS_GUESSED, AS_BEFORE, SPELT_OUT] = [0, 1, 2]
-/** A quotient of this or more is sent as an escape and a count. */
-const ESCAPE = 8
+const AS_GUESSED = 0
+const AS_BEFORE = 1
+const SPELT_OUT = 2
+/** The tags of rows that are laid out. A mixed row is a buffer, or has a string or an exact `f64`. */
+const NO_ERRORS = 0
+const ERRORS = 1
+const MIXED = 2
+/** A quotient of this or more is sent as an escape and a count. Widths stay below 26, so any other code fits 32 bits. */
+const ESCAPE = 7
 /** A field's running sum stands for this power of two of its latest errors. */
 const MEMORY = 4
 const FIRST_SUM = 4 << MEMORY
@@ -25,17 +31,54 @@ function guess(codec: FieldCodec, k: number, base: Row | undefined, older: Row |
   return older && codec.precision ? (cell + Math.round((cell - (older[k] as number)) * reach)) | 0 : cell
 }
 
+/** The place of what is learnt about a component or a field. Each has two, the second for rows without a baseline. */
+function placeOf(index: number, base: Row | undefined): number {
+  return 2 * index + (base ? 0 : 1)
+}
+
+/**
+ * Does the part of writing a row that is the same for all packets. It appends the row's place and tag in one number,
+ * and if it has errors, the place of its first field, their count, and the errors. `older` is the row before `base`.
+ */
+export function appendRow(
+  data: number[],
+  { codecs, index, offset, isPlain }: WireType,
+  row: Row,
+  base: Row | undefined,
+  older: Row | undefined,
+  reach: number,
+): void {
+  if (!codecs.length) return
+  const head = placeOf(index, base) << 2
+  const start = data.length
+  if (!isPlain) data.push(head | (base && sameRow(row, base) ? NO_ERRORS : MIXED))
+  else if (row === base && (older === base || !older)) data.push(head | NO_ERRORS)
+  else {
+    let any = 0
+    data.push(head | ERRORS, placeOf(offset, base), codecs.length)
+    for (let k = 0; k < codecs.length; k++) {
+      const error = ((row[k] as number) - guess(codecs[k], k, base, older, reach)) | 0
+      any |= error
+      data.push(error)
+    }
+    if (any) return
+    data.length = start + 1
+    data[start] = head | NO_ERRORS
+  }
+}
+
 /** What has been learnt within one packet. The two ends keep theirs in step. */
 export class DeltaCoder {
-  /** How far to carry on from the baseline, in multiples of the way from the older state to the baseline. */
+  /** For reading: how far to carry on from the baseline, in multiples of the way from the older state to the baseline. */
   reach = 0
-  // Each of these has two halves, the second for rows without a baseline.
+  readonly #types: readonly WireType[]
   readonly #sums: Int32Array
   readonly #errors: Int32Array
   readonly #forms: Uint8Array
 
   constructor(types: readonly WireType[]) {
     const fields = types.reduce((sum, type) => sum + type.codecs.length, 0)
+    this.#types = types
     this.#sums = new Int32Array(fields * 2)
     this.#errors = new Int32Array(fields * 2)
     this.#forms = new Uint8Array(types.length * 2)
@@ -54,7 +97,7 @@ export class DeltaCoder {
 
   /** An outlier counts for little, or one teleport would widen the code for many entities. */
   #learn(at: number, folded: number, width: number): void {
-    this.#sums[at] += Math.min(folded, 16 << width, 1 << 25) - (this.#sums[at] >> MEMORY)
+    this.#sums[at] += Math.min(folded, 16 << Math.min(width, 21)) - (this.#sums[at] >> MEMORY)
   }
 
   #writeError(writer: BitWriter, at: number, error: number): void {
@@ -62,12 +105,12 @@ export class DeltaCoder {
     const width = this.#widthAt(at)
     const quotient = folded >>> width
     const rest = folded & ~(-1 << width)
-    if (quotient < ESCAPE) writer.bits(1 << quotient, quotient + 1)
+    if (quotient < ESCAPE) writer.bits(((rest << 1) | 1) << quotient, quotient + 1 + width)
     else {
       writer.bits(0, ESCAPE)
       writer.count(quotient - ESCAPE)
+      writer.bits(rest, width)
     }
-    writer.bits(rest, width)
     this.#learn(at, folded, width)
   }
 
@@ -84,41 +127,57 @@ export class DeltaCoder {
   #writeForm(writer: BitWriter, at: number, form: number): void {
     const last = this.#forms[at]
     if (form === last) writer.bits(0, 1)
-    else writer.bits(form === (last + 1) % 3 ? 1 : 3, 2)
+    else writer.bits(form === last + 1 || form === last - 2 ? 1 : 3, 2)
     this.#forms[at] = form
   }
 
-  /** Appends one row. `older` is the row of the state before `base`, if there is one to go by. */
-  write(writer: BitWriter, wire: WireType, row: Row, base: Row | undefined, older: Row | undefined): void {
-    const { codecs } = wire
-    if (!codecs.length) return
-    const formAt = base ? wire.index : wire.index + (this.#forms.length >> 1)
-    const first = base ? wire.offset : wire.offset + (this.#sums.length >> 1)
-    if (row === base && (older === base || !older)) this.#writeForm(writer, formAt, AS_GUESSED)
-    else if (wire.isPlain) {
-      const errors = this.#errors
-      let any = 0
-      let news = 0
-      for (let k = 0; k < codecs.length; k++) {
-        const error = ((row[k] as number) - guess(codecs[k], k, base, older, this.reach)) | 0
-        any |= error
-        news |= error ^ errors[first + k]
+  /** Writes rows that `appendRow` laid out, from `start` until `end` or a mixed row. Gives the place where it stopped. */
+  writePlain(writer: BitWriter, data: readonly number[], start: number, end: number): number {
+    const errors = this.#errors
+    const forms = this.#forms
+    // The usual forms are single 0 bits, which are gathered and written as a run.
+    let zeros = 0
+    let at = start
+    while (at < end) {
+      const head = data[at]
+      if ((head & 3) === MIXED) break
+      let form = AS_GUESSED
+      let first = 0
+      let count = 0
+      if (head & 3) {
+        first = data[++at]
+        count = data[++at]
+        form = AS_BEFORE
+        for (let k = 0; k < count; k++) if (data[at + 1 + k] !== errors[first + 2 * k]) form = SPELT_OUT
       }
-      this.#writeForm(writer, formAt, !any ? AS_GUESSED : news ? SPELT_OUT : AS_BEFORE)
-      if (!any || !news) return
-      for (let k = 0; k < codecs.length; k++) {
-        errors[first + k] = (row[k] as number) - guess(codecs[k], k, base, older, this.reach)
-        this.#writeError(writer, first + k, errors[first + k])
+      at += 1 + count
+      const isUsual = form === forms[head >> 2]
+      if (isUsual && ++zeros < 32 && form !== SPELT_OUT) continue
+      if (zeros) writer.bits(0, zeros)
+      zeros = 0
+      if (!isUsual) this.#writeForm(writer, head >> 2, form)
+      if (form !== SPELT_OUT) continue
+      for (let k = 0; k < count; k++) {
+        errors[first + 2 * k] = data[at - count + k]
+        this.#writeError(writer, first + 2 * k, data[at - count + k])
       }
-    } else if (base && sameRow(row, base)) this.#writeForm(writer, formAt, AS_GUESSED)
-    else {
-      this.#writeForm(writer, formAt, SPELT_OUT)
-      if (wire.isBuffer) writer.count(row.length / codecs.length)
-      for (let i = 0; i < row.length; i++) {
-        const k = i % codecs.length
-        if (codecs[k].form !== 'integer') writeCell(writer, codecs[k], row[i], base?.[i])
-        else this.#writeError(writer, first + k, ((row[i] as number) - ((base?.[i] as number) ?? 0)) | 0)
-      }
+    }
+    if (zeros) writer.bits(0, zeros)
+    return at
+  }
+
+  /** Writes the mixed row that `head` stands for. */
+  writeMixed(writer: BitWriter, head: number, state: State, baseline: State | undefined): void {
+    const { codecs, index, offset, isBuffer } = this.#types[head >> 3]
+    const row = state.rows[index] as Row
+    const base = baseline?.rows[index]
+    const first = placeOf(offset, base)
+    this.#writeForm(writer, head >> 2, SPELT_OUT)
+    if (isBuffer) writer.count(row.length / codecs.length)
+    for (let i = 0; i < row.length; i++) {
+      const k = i % codecs.length
+      if (codecs[k].form !== 'integer') writeCell(writer, codecs[k], row[i], base?.[i])
+      else this.#writeError(writer, first + 2 * k, ((row[i] as number) - ((base?.[i] as number) ?? 0)) | 0)
     }
   }
 
@@ -126,16 +185,16 @@ export class DeltaCoder {
   read(reader: BitReader, wire: WireType, base: Row | undefined, older: Row | undefined): Row {
     const { codecs } = wire
     if (!codecs.length) return base ?? []
-    const formAt = base ? wire.index : wire.index + (this.#forms.length >> 1)
-    const first = base ? wire.offset : wire.offset + (this.#sums.length >> 1)
+    const formAt = placeOf(wire.index, base)
+    const first = placeOf(wire.offset, base)
     if (reader.bit()) this.#forms[formAt] = (this.#forms[formAt] + 1 + reader.bit()) % 3
     const form = this.#forms[formAt]
     if (base && form === AS_GUESSED && (older === base || !older || !wire.isPlain)) return base
     const row: Cell[] = []
     if (wire.isPlain) {
       for (let k = 0; k < codecs.length; k++) {
-        if (form === SPELT_OUT) this.#errors[first + k] = this.#readError(reader, first + k)
-        const error = form === AS_GUESSED ? 0 : this.#errors[first + k]
+        if (form === SPELT_OUT) this.#errors[first + 2 * k] = this.#readError(reader, first + 2 * k)
+        const error = form === AS_GUESSED ? 0 : this.#errors[first + 2 * k]
         row.push(checked(codecs[k], (guess(codecs[k], k, base, older, this.reach) + error) | 0))
       }
       return base && sameRow(row, base) ? base : row
@@ -146,7 +205,7 @@ export class DeltaCoder {
     for (let i = 0; i < length; i++) {
       const k = i % codecs.length
       if (codecs[k].form !== 'integer') row.push(readCell(reader, codecs[k], base?.[i]))
-      else row.push(checked(codecs[k], (((base?.[i] as number) ?? 0) + this.#readError(reader, first + k)) | 0))
+      else row.push(checked(codecs[k], (((base?.[i] as number) ?? 0) + this.#readError(reader, first + 2 * k)) | 0))
     }
     return row
   }

@@ -1,6 +1,6 @@
 // The kinds of packet, and the layout of those that open and end a connection. docs/protocol.md describes them all.
 
-import { REASONS, type Reason } from '../components.ts'
+import { type DisconnectReason, REASONS } from '../components.ts'
 import { type BitReader, type BitWriter, Malformed, out } from './bits.ts'
 
 /** The first byte of a packet. */
@@ -94,14 +94,14 @@ export function readWelcome(reader: BitReader): Welcome {
 }
 
 /** Builds the packet with which either end says why it hangs up. */
-export function writeClose(reason: Reason, detail: string): Uint8Array {
+export function writeClose(reason: DisconnectReason, detail: string): Uint8Array {
   begin(CLOSE).bits(REASONS.indexOf(reason), 8)
   out.text(detail)
   return out.finish()
 }
 
 /** Reads the packet. */
-export function readClose(reader: BitReader): { reason: Reason; detail: string } {
+export function readClose(reader: BitReader): { reason: DisconnectReason; detail: string } {
   const reason = REASONS[reader.bits(8)]
   const detail = reader.text()
   reader.end()
