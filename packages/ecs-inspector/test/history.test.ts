@@ -130,13 +130,20 @@ test("commands that the game holds back stop the recording, and not the game's f
   expect(history.obstacle).toContain('commands')
 })
 
-test("the renderer pauses along, gets its own state back, and the game's pause key resumes", () => {
+test("the game's own pause shows as one, outlasts the panel, and ends with Resume", () => {
   const renderer = { paused: true }
-  const { world, playback } = start(1, 0, renderer)
-  playback.pause()
-  playback.resume()
+  const first = start(1, 0, renderer).playback
+  expect(first.paused).toBe(true)
+  first.step()
+  first.dispose()
   expect(renderer.paused).toBe(true)
-  renderer.paused = false
+  start(1, 0, renderer).playback.resume()
+  expect(renderer.paused).toBe(false)
+})
+
+test("the renderer pauses along, and the game's pause key resumes", () => {
+  const renderer = { paused: false }
+  const { world, playback } = start(1, 0, renderer)
   playback.step()
   expect([renderer.paused, playback.paused]).toEqual([true, true])
   renderer.paused = false

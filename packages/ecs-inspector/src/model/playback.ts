@@ -33,8 +33,9 @@ export class Playback {
     })
   }
 
+  /** Whether the inspector has paused the world, or the game its renderer. */
   get paused(): boolean {
-    return this.#paused
+    return this.#paused || this.renderer?.paused === true
   }
 
   pause(): void {
@@ -48,9 +49,8 @@ export class Playback {
   }
 
   resume(): void {
-    if (!this.#paused) return
     this.#paused = false
-    if (this.renderer?.paused) this.renderer.paused = this.#rendererWasPaused
+    if (this.renderer?.paused) this.renderer.paused = false
   }
 
   /** Runs one whole frame, of just the length that gives one fixed step. */
@@ -79,14 +79,15 @@ export class Playback {
   edit(change: () => void): void {
     change()
     this.#recordedTick = -1
-    if (!this.#paused) return
+    if (!this.paused) return
     this.#record()
     this.#present()
   }
 
   dispose(): void {
     this.#disposed = true
-    this.resume()
+    // A pause that the game began is the game's to end.
+    if (this.#paused && !this.#rendererWasPaused) this.resume()
     this.#release()
     this.timings.dispose()
   }
