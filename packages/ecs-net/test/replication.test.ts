@@ -166,6 +166,19 @@ test('an entity at rest costs nothing', () => {
   expect(cost(2000)).toBeLessThan(cost(1) + 60)
 })
 
+test('an entity whose baseline the server has forgotten is sent afresh', () => {
+  const rig = createRig({ conditions: { delay: 0.05 } })
+  const entity = crate(rig, 'mover', Speed({ x: 3 }))
+  const { world } = rig.join()
+  rig.network.conditions.loss = 1
+  rig.run(200)
+  rig.network.conditions.loss = 0
+  rig.run(60)
+  rig.world.remove(entity, Speed)
+  rig.run(90)
+  expect([picture(world), rig.drops]).toEqual([picture(rig.world), []])
+})
+
 test('an entity larger than a packet arrives under loss', () => {
   const rig = createRig({ conditions: BAD_LINK })
   crate(rig, 'long', Path(Array.from({ length: 600 }, (_, i) => ({ x: i * 7, note: `step ${i}` }))))
@@ -329,6 +342,22 @@ describe('relevance', () => {
     const [a] = [rig.join(), rig.join()]
     expect(a.world.query(Owner).toArray()).toEqual([a.entity])
     expect(a.world.has(a.entity, LocallyOwned)).toBe(true)
+  })
+
+  test('a test that throws for one client is reported, and the others are still served', () => {
+    const rig = createRig({ options: { relevance: (client) => () => client !== 1 || JSON.parse('oops') } })
+    const [, other] = [rig.add(), rig.add()]
+    let failures = 0
+    for (let step = 0; step < 60; step++) {
+      try {
+        rig.run(1)
+      } catch {
+        failures++
+        other.world.update(1 / 60)
+      }
+    }
+    expect(failures).toBeGreaterThan(10)
+    expect(other.world.query(Owner).count).toBe(2)
   })
 
   test('a predicted entity that refers to a hidden one causes no rollbacks', () => {

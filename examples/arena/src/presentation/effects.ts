@@ -16,7 +16,7 @@ interface Burst {
   life: number
 }
 
-const MUZZLE: Burst = { frame: 'spark', count: 1, size: 1.1, growth: -6, speed: 0, life: 0.08 }
+const MUZZLE: Burst = { frame: 'spark', count: 1, size: 0.8, growth: -5, speed: 0, life: 0.08 }
 const SPLASH: Burst = { frame: 'spark', count: 5, size: 0.3, growth: -0.5, speed: 7, life: 0.22 }
 const DEBRIS: Burst = { frame: 'spark', count: 18, size: 0.5, growth: -0.5, speed: 10, life: 0.6 }
 const WAVE: Burst = { frame: 'ring', count: 1, size: 0.4, growth: 5, speed: 0, life: 0.35 }

@@ -68,16 +68,17 @@ export const showHud = system({
     notices: world.reader(Notice),
     last: { at: 0, bytes: 0, leaders: '' },
   }),
-  update({ world, time }, { client, players, enemies, own, notices, last }) {
+  update({ world }, { client, players, enemies, own, notices, last }) {
     const { rtt, rollbacks, bytesReceived } = client.stats
+    const now = performance.now() / 1000
     show('status', statusOf(client))
     show('players', players.count)
     show('enemies', enemies.count)
     show('rollbacks', rollbacks)
-    if (time.elapsed - last.at >= 0.5) {
+    if (now - last.at >= 0.5) {
       show('rtt', Math.round(rtt * 1000))
-      show('kbps', ((bytesReceived - last.bytes) / 1000 / (time.elapsed - last.at)).toFixed(1))
-      Object.assign(last, { at: time.elapsed, bytes: bytesReceived })
+      show('kbps', ((bytesReceived - last.bytes) / 1000 / (now - last.at)).toFixed(1))
+      Object.assign(last, { at: now, bytes: bytesReceived })
     }
     own.each(({ hp, max }, { points }, { dashAt }) => {
       show('hp', hp)

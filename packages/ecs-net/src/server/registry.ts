@@ -36,7 +36,7 @@ export class Registry implements Ids {
   readonly roots: Entity[] = [NO_ENTITY]
   readonly priorities: number[] = [1000]
   /** A mistake of the game's, to be thrown once all clients are served. */
-  fault: ShoalError | undefined
+  fault: unknown
   readonly #world: World
   readonly #layout: Layout
   readonly #replicated

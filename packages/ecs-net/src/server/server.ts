@@ -193,7 +193,11 @@ export class ServerEnd implements Server {
       this.#round()
       const frame = registry.capture(tick, lobby.limits.rewind * lobby.tickRate)
       for (const { client, connection } of lobby.seats.values()) {
-        connection?.sendSnapshot(frame, () => this.#options.relevance?.(client, world))
+        try {
+          connection?.sendSnapshot(frame, () => this.#options.relevance?.(client, world))
+        } catch (error) {
+          registry.fault ??= error
+        }
       }
     }
     for (const connection of lobby.connections) connection.update()

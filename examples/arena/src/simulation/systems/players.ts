@@ -1,7 +1,7 @@
 import { cos, FixedStep, mut, Name, sin, system, type World } from '@shoaljs/ecs-core'
 import { Transform, teleport } from '@shoaljs/ecs-core/transform2d'
 import { Connected, emitOnce, Owner, Predicted, serverOf, serverSystem } from '@shoaljs/ecs-net'
-import { physicsStep, Velocity } from '@shoaljs/ecs-physics2d'
+import { Body, physicsStep, Velocity } from '@shoaljs/ecs-physics2d'
 import { Bullet, Controls, Field, Health, Notice, Player, Shield, Shot } from '../components.ts'
 import { Bolt, Ship } from '../prefabs.ts'
 import { BULLET, GUN, PLAYER, PLAYER_NAMES } from '../tuning.ts'
@@ -66,16 +66,16 @@ export const movePlayers = system({
   },
 })
 
-/** Keeps players inside the walls. */
+/** Keeps players and enemies inside the walls. */
 export const confine = system({
   name: 'confine',
   group: Predicted,
   after: [physicsStep],
   requires: [Field],
-  setup: (world) => world.query(mut(Transform)).with(Player),
-  update({ world }, players) {
+  setup: (world) => world.query(mut(Transform)).with(Body),
+  update({ world }, bodies) {
     const limit = world.getSingleton(Field).halfSize - PLAYER.radius
-    players.each((pose) => {
+    bodies.each((pose) => {
       pose.x = Math.max(-limit, Math.min(limit, pose.x))
       pose.y = Math.max(-limit, Math.min(limit, pose.y))
     })
