@@ -319,6 +319,9 @@ importers:
       '@shoaljs/ecs-core':
         specifier: workspace:*
         version: link:../../packages/ecs-core
+      '@shoaljs/ecs-inspector':
+        specifier: workspace:*
+        version: link:../../packages/ecs-inspector
       '@shoaljs/ecs-render-pixi':
         specifier: workspace:*
         version: link:../../packages/ecs-render-pixi
@@ -335,6 +338,9 @@ importers:
       '@shoaljs/ecs-core':
         specifier: workspace:*
         version: link:../../packages/ecs-core
+      '@shoaljs/ecs-inspector':
+        specifier: workspace:*
+        version: link:../../packages/ecs-inspector
       '@shoaljs/ecs-render-pixi':
         specifier: workspace:*
         version: link:../../packages/ecs-render-pixi
@@ -351,6 +357,9 @@ importers:
       '@shoaljs/ecs-core':
         specifier: workspace:*
         version: link:../../packages/ecs-core
+      '@shoaljs/ecs-inspector':
+        specifier: workspace:*
+        version: link:../../packages/ecs-inspector
       '@shoaljs/ecs-render-pixi':
         specifier: workspace:*
         version: link:../../packages/ecs-render-pixi

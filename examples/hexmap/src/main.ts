@@ -1,3 +1,4 @@
+import { addInspector } from '@shoaljs/ecs-inspector'
 import { startRenderer } from '@shoaljs/ecs-render-pixi'
 import { navigation } from './presentation/camera.ts'
 import { showCursor } from './presentation/cursor.ts'
@@ -11,6 +12,7 @@ const size = sizeInAddress()
 const antialias = size.width * size.height <= MAX_SMOOTHED_CELLS
 const world = createHexmap(size)
 const renderer = startRenderer(world, { background: BACKGROUND, contextMenu: false, pixi: { antialias } })
+addInspector(world, { renderer })
 
 world.use(navigation(renderer.camera)).addSystems(showFigures)
 showCursor(world, renderer)

@@ -1,3 +1,4 @@
+import { addInspector } from '@shoaljs/ecs-inspector'
 import { startRenderer } from '@shoaljs/ecs-render-pixi'
 import { pond } from './presentation/art.ts'
 import { connectPanel } from './presentation/panel.ts'
@@ -7,6 +8,7 @@ import { COLORS, ZOOM } from './tuning.ts'
 
 const world = createMovers()
 const renderer = startRenderer(world, { background: COLORS.water, zoom: ZOOM, pixi: { antialias: true } })
+addInspector(world, { renderer })
 
 renderer.addFloor(pond)
 addMarkers(renderer)

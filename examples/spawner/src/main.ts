@@ -1,4 +1,5 @@
 /// <reference types="vite/client" />
+import { addInspector } from '@shoaljs/ecs-inspector'
 import { startRenderer } from '@shoaljs/ecs-render-pixi'
 import sceneText from '../scene.json?raw'
 import { atlas, ground } from './presentation/art.ts'
@@ -10,6 +11,7 @@ import { BACKGROUND, VIEW_RADIUS } from './tuning.ts'
 const world = createSpawner().addSystems(glow, showCount)
 const parent = document.querySelector('main') as HTMLElement
 const renderer = startRenderer(world, { parent, background: BACKGROUND, atlases: [atlas] })
+addInspector(world, { renderer })
 
 const view = { left: -VIEW_RADIUS, top: -VIEW_RADIUS, right: VIEW_RADIUS, bottom: VIEW_RADIUS }
 renderer.addFloor(ground, { pixelsPerUnit: 32 })
