@@ -42,7 +42,7 @@ test('search finds a page, a heading and an export', async () => {
   const page = await open('')
   for (const [words, result, address] of [
     ['determinism', 'Determinism', 'manual/determinism.html'],
-    ['change filters', 'Change filters · Reacting to changes', 'manual/reactive.html#change-filters'],
+    ['change filters', 'Reacting to changes.Change filters', 'manual/reactive.html#change-filters'],
     ['startRenderer', '@shoaljs/ecs-render-pixi.startRenderer', 'reference/ecs-render-pixi/startRenderer.html'],
   ]) {
     await page.waitForFunction(() => window.searchData)

@@ -14,16 +14,16 @@ export function tuneSearch(app, site) {
       else if (result.kindOf(ReflectionKind.SomeMember)) result.relevanceBoost = 0.6
     }
 
-    for (const { path, document, title, summary } of site.pages) {
+    for (const { path, document, summary } of site.pages) {
       const slugger = new Slugger({ lowercase: true })
       const [first, ...rest] = splitAtHeadings(readFileSync(join(site.root, path), 'utf8'))
       slugger.slug(first.heading)
       document.relevanceBoost = 2
       event.searchFields[results.indexOf(document)].document = wordsOf(`${summary} ${first.text}`)
       for (const { heading, text } of rest) {
-        const section = new DocumentReflection(`${heading} · ${title}`, document.project, [], {})
+        const section = new DocumentReflection(heading, document, [], {})
         router.addTarget(section, `${router.getFullUrl(document)}#${slugger.slug(heading)}`)
-        event.searchFields[results.push(section) - 1] = { name: heading, document: wordsOf(text) }
+        event.searchFields[results.push(section) - 1] = { document: wordsOf(text) }
       }
     }
   })
