@@ -51,12 +51,14 @@ function keepTuplesOnOneLine(node) {
   node.forEachChild(keepTuplesOnOneLine)
 }
 
-/** The declarations of a symbol, without the modifiers and the `$1` endings that bundling happens to give them. */
+/** What bundling happens to add: modifiers, endings such as `$1`, and prefixes such as `_scope_ecs_core.`. */
+const INCIDENTAL = /^(export )?(declare )?|(?<=\w)\$\d+\b|\b_\w+_ecs_\w+\./g
+
 function print(symbol) {
   const texts = symbol.declarations.map((node) => {
     keepTuplesOnOneLine(node)
     const text = printer.printNode(ts.EmitHint.Unspecified, statementOf(node), node.getSourceFile())
-    return text.replace(/^(export )?(declare )?/, '').replace(/(?<=\w)\$\d+\b/g, '')
+    return text.replace(INCIDENTAL, '')
   })
   return texts.join('\n').replace(/^ +/gm, (indent) => indent.slice(indent.length / 2))
 }
