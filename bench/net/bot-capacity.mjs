@@ -36,7 +36,10 @@ export async function botCapacity({ counts = COUNTS } = {}) {
         time: performance.now(),
         loop: performance.eventLoopUtilization(),
       }
+      const cpu = process.cpuUsage()
       await sleep(MEASURE_MS)
+      const { user, system } = process.cpuUsage(cpu)
+      const perTick = (user + system) / 1000 / (server.tick - before.tick)
       const seconds = (performance.now() - before.time) / 1000
       const rate = (server.tick - before.tick) / seconds
       const busy = performance.eventLoopUtilization(before.loop).utilization
@@ -45,7 +48,7 @@ export async function botCapacity({ counts = COUNTS } = {}) {
       const witness = await answer()
       const isWhole =
         server.clients.length === count && witness.status === 'connected' && witness.enemies > 0.9 * ENEMIES
-      const label = `${count} clients, ${rate.toFixed(0)} Hz, ${perClient.toFixed(0)} kB/s each: the server is busy`
+      const label = `${count} clients, ${rate.toFixed(0)} Hz, ${perClient.toFixed(0)} kB/s each, ${perTick.toFixed(1)} ms of CPU a tick: busy`
       rows.push({ label, value: 100 * busy, unit: '%' })
       if (rate < 59 || busy > 0.9 || drops.length || !isWhole) break
       held = count

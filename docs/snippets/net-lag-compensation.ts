@@ -22,5 +22,3 @@ export const shoot = serverSystem({
     })
   },
 })
-
-// Output:

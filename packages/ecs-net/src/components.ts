@@ -1,4 +1,4 @@
-import { component, enumOf, event, type Field, f32, string, tag, u8, u16, u32 } from '@shoaljs/ecs-core'
+import { component, enumOf, event, f32, string, tag, u8, u16, u32 } from '@shoaljs/ecs-core'
 
 /**
  * How clients show an entity: `'interpolated'` a little in the past, between the server's states; `'predicted'` in the
@@ -32,7 +32,7 @@ export const LocallyOwned = tag('LocallyOwned')
 export const Simulated = tag('Simulated')
 
 /** A field of a message that the server fills with the id of the client that sent it. It never travels. */
-export const sender: Field<number, Uint32Array> = u32(0)
+export const sender: u32 = u32(0)
 
 /** All reasons for which a connection ends, in their order on the wire. */
 export const REASONS = [

@@ -132,11 +132,11 @@ export class Connection implements Receiver {
 
   /** Lets the client in. */
   sit(seat: Seat): void {
-    const { layout, registry, limits, interval, tickRate, tick } = this.#host
+    const { registry, limits, interval, tickRate, tick } = this.#host
     const budget = (limits.bandwidth * interval) / tickRate
     this.seat = seat
     this.#aliveAt = tick
-    this.#snapshots = new SnapshotSender(layout.state, registry, seat.client, this.#packetSize, budget)
+    this.#snapshots = new SnapshotSender(registry, seat.client, this.#packetSize, budget)
     this.#welcome()
   }
 

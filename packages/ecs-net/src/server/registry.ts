@@ -4,8 +4,8 @@ import { type Layout, PARENT } from '../protocol/protocol.ts'
 import { Mirror } from '../state/mirror.ts'
 import type { Ids, State } from '../state/state.ts'
 import { ACKNOWLEDGEMENT_WINDOW, MAX_SLOTS } from '../wire/snapshots.ts'
-import { Differences } from './differences.ts'
 import { EMPTY, type Frame } from './frame.ts'
+import { SnapshotEncoder } from './snapshot-encoder.ts'
 
 /** The most cells and characters of one entity. Even at their worst they fit the largest packet. */
 const MAX_WEIGHT = 25_000
@@ -30,7 +30,7 @@ export class Registry implements Ids {
   readonly mirror: Mirror
   /** The latest frames, oldest first. */
   readonly frames: Frame[] = []
-  readonly differences = new Differences(this.frames)
+  readonly encoder: SnapshotEncoder
   // By slot. The singletons are in slot 0.
   readonly entities: Entity[] = [NO_ENTITY]
   readonly roots: Entity[] = [NO_ENTITY]
@@ -51,6 +51,7 @@ export class Registry implements Ids {
     this.#world = world
     this.#layout = layout
     this.#replicated = world.query().with(Replicated)
+    this.encoder = new SnapshotEncoder(layout.state, this.frames)
     this.mirror = new Mirror(world, layout.state, this)
   }
 
@@ -135,10 +136,11 @@ export class Registry implements Ids {
       ids[slot] = states[slot]?.id ?? EMPTY
       changedAt[slot] = last && states[slot] === last.states[slot] ? last.changedAt[slot] : tick
     }
-    frames.push({ tick, states, ids, changedAt })
-    this.differences.reset(states.length)
+    const frame = { tick, states, ids, changedAt }
+    frames.push(frame)
+    this.encoder.reset(frame)
     while (frames.length > 1 && frames[1].tick <= tick - Math.max(reach, ACKNOWLEDGEMENT_WINDOW)) frames.shift()
-    return frames[frames.length - 1]
+    return frame
   }
 
   /** The topmost entity that replicated parents lead to. */

@@ -7,29 +7,17 @@
 // This runs for every client and entity, so tracks are plain numbers in one array, and it seldom looks at a state.
 
 import type { Entity } from '@shoaljs/ecs-core'
-import type { WireType } from '../protocol/protocol.ts'
 import { isPredictedBy, ownerOf, type State } from '../state/state.ts'
-import { out, widen } from '../wire/bits.ts'
-import { DeltaCoder } from '../wire/delta.ts'
-import {
-  ACKNOWLEDGEMENT_WINDOW,
-  END,
-  GONE,
-  NEW_AGES,
-  SAME_AGES,
-  type SnapshotHeader,
-  WHOLE,
-  writeSnapshotHeader,
-} from '../wire/snapshots.ts'
-import { ALIKE, END_AT, KIND, RESHAPED, ROWS, UNRELATED } from './differences.ts'
+import { widen } from '../wire/bits.ts'
+import { ACKNOWLEDGEMENT_WINDOW, type ClockReport, HEADER_SIZE, writeSnapshot } from '../wire/snapshots.ts'
 import { EMPTY, type Frame } from './frame.ts'
 import { type Registry, weightOf } from './registry.ts'
+import type { Encoding } from './snapshot-encoder.ts'
 
 /** A state older than this many ticks says nothing about an entity's present course. Frames are kept for longer. */
 const OLDEST_COURSE = 120
 /** A client acknowledges 32 packets at a time. */
 const MAX_PACKETS = 24
-const HEADER_BYTES = 14
 /** Under a cap: the weight of a client's own entities, and of confirming that a predicted one is still at rest. */
 const [OWN, AT_REST] = [100, 0.25]
 
@@ -56,34 +44,30 @@ interface SentPacket {
 /** Says how much a client cares for an entity. */
 export type Relevance = (entity: Entity) => boolean | number
 
-/** The slots that the snapshot being written lists. */
+/** The slots that the snapshot being written lists, and their records. */
 let listed = new Int32Array(0)
+let listedRecords = new Int32Array(0)
 
 /** The snapshots of one connection. */
 export class SnapshotSender {
-  readonly #types: readonly WireType[]
   readonly #registry: Registry
   readonly #client: number
   readonly #packetSize: number
   /** The bytes of one snapshot, and how many of them are left after what earlier ones overspent. */
   readonly #budget: number
   #credit = 0
-  readonly #coder: DeltaCoder
   #tracks = new Float64Array(0)
   readonly #underWay = new Map<number, SentPacket>()
   #sequence = 0
   #acknowledged = 0
-  /** How many slots are listed, and the slot after that of the latest entry. */
+  /** How many slots are listed. */
   #count = 0
-  #nextSlot = 0
 
-  constructor(types: readonly WireType[], registry: Registry, client: number, packetSize: number, budget: number) {
-    this.#types = types
+  constructor(registry: Registry, client: number, packetSize: number, budget: number) {
     this.#registry = registry
     this.#client = client
     this.#packetSize = packetSize
     this.#budget = Math.min(budget, MAX_PACKETS * packetSize)
-    this.#coder = new DeltaCoder(types)
   }
 
   /** Takes note of the packets that have arrived. True if the client has got further, however late it says so. */
@@ -112,7 +96,7 @@ export class SnapshotSender {
   }
 
   /** The packets of the newest frame's snapshot. One that is too large for the link holds a single entity. */
-  write(frame: Frame, clock: Pick<SnapshotHeader, 'echo' | 'held' | 'lag'>, relevance?: Relevance): Uint8Array[] {
+  write(frame: Frame, clock: ClockReport, relevance?: Relevance): Uint8Array[] {
     const { tick } = frame
     for (const [sequence, packet] of this.#underWay) {
       if (packet.tick > tick - ACKNOWLEDGEMENT_WINDOW) break
@@ -120,28 +104,46 @@ export class SnapshotSender {
     }
     this.#reserve(frame.ids.length)
     this.#credit = Math.min(0, this.#credit) + this.#budget
-    const room = (this.#credit - HEADER_BYTES) * 8
+    const room = (this.#credit - HEADER_SIZE) * 8
     const partial = this.#findNews(frame, relevance) > room
     if (partial) this.#choose(frame, room)
-    const packets: Uint8Array[] = []
-    let next = 0
-    this.#nextSlot = 0
-    do {
-      writeSnapshotHeader({ ...clock, sequence: ++this.#sequence, tick, partial, from: this.#nextSlot })
-      const end = this.#writeEntries(frame, next)
-      this.#underWay.set(this.#sequence, { tick, slots: listed.slice(next, end) })
-      next = end
-      out.bits(0, 1)
-      out.count(END)
-      out.bits(+(next === this.#count), 1)
-      this.#credit -= Math.ceil(out.length / 8)
-      packets.push(out.finish())
-    } while (next < this.#count)
-    return packets
+    const { slots, bits, bodies } = this.#encode(tick, partial)
+    const tracks = this.#tracks
+    for (let i = 0; i < slots.length; i++) {
+      const at = slots[i] * TRACK
+      tracks[at + BITS] = bits[i]
+      tracks[at + OCCUPIED] = 1
+      tracks[at + SAVINGS] = 0
+    }
+    return bodies.map((body) => {
+      this.#underWay.set(++this.#sequence, { tick, slots: body.slots })
+      this.#credit -= HEADER_SIZE + body.bytes.length
+      return writeSnapshot(this.#sequence, tick, clock, body.bytes)
+    })
+  }
+
+  /** Encodes the listed slots against their baselines. */
+  #encode(tick: number, partial: boolean): Encoding {
+    const { encoder } = this.#registry
+    const tracks = this.#tracks
+    const slots = listed.subarray(0, this.#count)
+    const records = listedRecords.subarray(0, this.#count)
+    for (let i = 0; i < slots.length; i++) {
+      const at = slots[i] * TRACK
+      const base = tracks[at + BASE]
+      const older = tracks[at + OLDER]
+      const age = base && tick - base < 2 ** 30 ? (tick - base) | 0 : 0
+      const span = older && tick - older <= OLDEST_COURSE ? (base - older) | 0 : 0
+      records[i] = tracks[at + ID] === EMPTY ? 0 : encoder.differences.find(slots[i], age, span)
+    }
+    return encoder.encode({ slots, records, partial, packetSize: this.#packetSize })
   }
 
   #reserve(slots: number): void {
-    if (listed.length < slots) listed = new Int32Array(slots * 2)
+    if (listed.length < slots) {
+      listed = new Int32Array(slots * 2)
+      listedRecords = new Int32Array(slots * 2)
+    }
     const old = this.#tracks
     if (old.length >= slots * TRACK) return
     this.#tracks = new Float64Array(Math.ceil(slots * 1.25) * TRACK)
@@ -204,74 +206,5 @@ export class SnapshotSender {
     }
     listed.subarray(0, count).sort()
     this.#count = count
-  }
-
-  /** Writes the listed entries from `start` on while they fit the packet, and gives the place of the first that did not. */
-  #writeEntries({ tick, states }: Frame, start: number): number {
-    const limit = (this.#packetSize - 1) * 8
-    const tracks = this.#tracks
-    const { differences } = this.#registry
-    const { data } = differences
-    let wholeTypes: readonly WireType[] = []
-    let lastAge = 0
-    let lastSpan = 0
-    this.#coder.reset()
-    for (let i = start; i < this.#count; i++) {
-      const slot = listed[i]
-      const at = slot * TRACK
-      const before = out.length
-      if (tracks[at + ID] === EMPTY) this.#writeKind(slot, GONE)
-      else {
-        const base = tracks[at + BASE]
-        const older = tracks[at + OLDER]
-        const age = base && tick - base < 2 ** 30 ? (tick - base) | 0 : 0
-        const span = older && tick - older <= OLDEST_COURSE ? (base - older) | 0 : 0
-        const record = differences.find(slot, age, span)
-        const kind = data[record + KIND]
-        const state = states[slot] as State
-        if (kind === UNRELATED) {
-          this.#writeKind(slot, WHOLE)
-          out.count(state.id)
-          this.#writeTypes(state, wholeTypes)
-          wholeTypes = state.types
-        } else if (kind !== ALIKE || age !== lastAge || span !== lastSpan) {
-          this.#writeKind(slot, NEW_AGES)
-          out.count(age)
-          out.count(span)
-          out.bits(+(kind === RESHAPED), 1)
-          if (kind === RESHAPED) this.#writeTypes(state, (differences.stateAt(slot, age) as State).types)
-          lastAge = age
-          lastSpan = span
-        } else if (slot === this.#nextSlot) out.bits(1, 1)
-        else this.#writeKind(slot, SAME_AGES)
-        for (let next = record + ROWS, end = data[record + END_AT]; next < end; ) {
-          next = this.#coder.writePlain(out, data, next, end)
-          if (next === end) break
-          const base = kind === UNRELATED ? undefined : differences.stateAt(slot, age)
-          this.#coder.writeMixed(out, data[next++], state, base)
-        }
-      }
-      if (out.length > limit && i > start) {
-        out.length = before
-        return i
-      }
-      this.#nextSlot = slot + 1
-      tracks[at + BITS] = out.length - before
-      tracks[at + OCCUPIED] = 1
-      tracks[at + SAVINGS] = 0
-    }
-    return this.#count
-  }
-
-  #writeKind(slot: number, kind: number): void {
-    out.bits(0, 1)
-    out.count(slot - this.#nextSlot + 1)
-    out.bits(kind, 2)
-  }
-
-  #writeTypes({ types, rows }: State, like: readonly WireType[]): void {
-    const same = types.length === like.length && types.every((wire, i) => wire === like[i])
-    out.bits(+same, 1)
-    if (!same) for (const wire of this.#types) out.bits(+!!rows[wire.index], 1)
   }
 }

@@ -6,7 +6,7 @@
 // slots passed over, and one of the four kinds below. Rows follow, as delta.ts codes them.
 
 import type { BitReader } from './bits.ts'
-import { begin, SNAPSHOT } from './packets.ts'
+import { SNAPSHOT } from './packets.ts'
 
 /** Like the usual entry, further on. */
 export const SAME_AGES = 0
@@ -22,32 +22,40 @@ export const MAX_SLOTS = 2 ** 20
 /** For how many ticks after a snapshot its acknowledgement counts. */
 export const ACKNOWLEDGEMENT_WINDOW = 128
 
-/** The start of a snapshot packet. Counters arrive as their low 16 bits. */
-export interface SnapshotHeader {
-  /** The packet's number. */
-  sequence: number
-  tick: number
+/** The bytes of a packet before its body, which is the part that clients can share. */
+export const HEADER_SIZE = 10
+
+/** What a client sets its clock by. Counters arrive as their low 16 bits. */
+export interface ClockReport {
   /** The newest step that the client has told of, and for how many ticks the server has known it. */
   echo: number
   held: number
   /** The most by which the server's next tick was ahead of the client's step, over the packets since the last snapshot. */
   lag: number
+}
+
+/** The start of a snapshot packet. */
+export interface SnapshotHeader extends ClockReport {
+  /** The packet's number. */
+  sequence: number
+  tick: number
   /** Whether news was held back for lack of bandwidth. If not, a slot in range without an entry is unchanged. */
   partial: boolean
   /** The first slot that it covers. */
   from: number
 }
 
-/** Begins a packet in the shared writer. */
-export function writeSnapshotHeader(header: SnapshotHeader): void {
-  const writer = begin(SNAPSHOT)
-  writer.short(header.sequence)
-  writer.short(header.tick)
-  writer.short(header.echo)
-  writer.short(header.lag)
-  writer.count(header.held)
-  writer.bits(+header.partial, 1)
-  writer.count(header.from)
+/** Builds a packet around a body, which begins with `partial` and `from`. */
+export function writeSnapshot(sequence: number, tick: number, clock: ClockReport, body: Uint8Array): Uint8Array {
+  const packet = new Uint8Array(HEADER_SIZE + body.length)
+  packet[0] = SNAPSHOT
+  for (const [i, counter] of [sequence, tick, clock.echo, clock.lag].entries()) {
+    packet[1 + 2 * i] = counter
+    packet[2 + 2 * i] = counter >> 8
+  }
+  packet[9] = Math.min(clock.held, 0xff)
+  packet.set(body, HEADER_SIZE)
+  return packet
 }
 
 /** Reads what follows the packet's kind. */
@@ -57,7 +65,7 @@ export function readSnapshotHeader(reader: BitReader): SnapshotHeader {
     tick: reader.bits(16),
     echo: reader.bits(16),
     lag: reader.bits(16),
-    held: reader.count(),
+    held: reader.bits(8),
     partial: !!reader.bit(),
     from: reader.count(MAX_SLOTS),
   }

@@ -1,0 +1,149 @@
+// Turns a list of entries into the bodies of packets. Nothing here depends on who is asking, so clients that are at the
+// same baselines and care for the same entities, as most are without relevance, share one encoding.
+
+import type { WireType } from '../protocol/protocol.ts'
+import type { State } from '../state/state.ts'
+import { out } from '../wire/bits.ts'
+import { DeltaCoder } from '../wire/delta.ts'
+import { END, GONE, HEADER_SIZE, NEW_AGES, SAME_AGES, WHOLE } from '../wire/snapshots.ts'
+import { AGE, ALIKE, Differences, END_AT, KIND, RESHAPED, ROWS, SPAN, UNRELATED } from './differences.ts'
+import type { Frame } from './frame.ts'
+
+/** How many encodings of one frame are kept for other clients. */
+const KEPT = 16
+
+/** What one client is to be told. */
+export interface Listing {
+  /** In rising order. */
+  readonly slots: Int32Array
+  /** For each slot, its record among the differences, or 0 if it is empty. */
+  readonly records: Int32Array
+  readonly partial: boolean
+  readonly packetSize: number
+}
+
+/** A listing, encoded. */
+export interface Encoding extends Listing {
+  /** One that is too large for a packet holds a single entity. */
+  readonly bodies: { readonly bytes: Uint8Array; readonly slots: Int32Array }[]
+  /** How long each entry came out. */
+  readonly bits: Int32Array
+}
+
+function isSame(a: Listing, b: Listing): boolean {
+  const { slots, records } = a
+  if (slots.length !== b.slots.length || a.partial !== b.partial || a.packetSize !== b.packetSize) return false
+  for (let i = 0; i < slots.length; i++) if (records[i] !== b.records[i] || slots[i] !== b.slots[i]) return false
+  return true
+}
+
+/** Encodes the newest of a server's frames. */
+export class SnapshotEncoder {
+  readonly differences: Differences
+  readonly #types: readonly WireType[]
+  readonly #coder: DeltaCoder
+  #states: Frame['states'] = []
+  #kept: Encoding[] = []
+  /** The slot after that of the latest entry. */
+  #nextSlot = 0
+
+  constructor(types: readonly WireType[], frames: readonly Frame[]) {
+    this.differences = new Differences(frames)
+    this.#types = types
+    this.#coder = new DeltaCoder(types)
+  }
+
+  /** Starts over, for a new frame. */
+  reset({ states }: Frame): void {
+    this.differences.reset(states.length)
+    this.#states = states
+    this.#kept = []
+  }
+
+  /** Encodes a listing, whose arrays the caller may then reuse. */
+  encode(listing: Listing): Encoding {
+    const known = this.#kept.find((other) => isSame(listing, other))
+    if (known) return known
+    const slots = listing.slots.slice()
+    const bits = new Int32Array(slots.length)
+    const encoding: Encoding = { ...listing, slots, records: listing.records.slice(), bodies: [], bits }
+    let next = 0
+    this.#nextSlot = 0
+    do {
+      out.length = 0
+      out.bits(+listing.partial, 1)
+      out.count(this.#nextSlot)
+      const end = this.#writeEntries(encoding, next)
+      out.bits(0, 1)
+      out.count(END)
+      out.bits(+(end === slots.length), 1)
+      encoding.bodies.push({ bytes: out.finish(), slots: slots.subarray(next, end) })
+      next = end
+    } while (next < slots.length)
+    if (this.#kept.length < KEPT) this.#kept.push(encoding)
+    return encoding
+  }
+
+  /** Writes entries from `start` on while they fit a packet, and gives the place of the first that did not. */
+  #writeEntries({ slots, records, bits, packetSize }: Encoding, start: number): number {
+    const limit = (packetSize - HEADER_SIZE - 1) * 8
+    const { differences } = this
+    const { data } = differences
+    let wholeTypes: readonly WireType[] = []
+    let lastAge = 0
+    let lastSpan = 0
+    this.#coder.reset()
+    for (let i = start; i < slots.length; i++) {
+      const slot = slots[i]
+      const record = records[i]
+      const before = out.length
+      if (!record) this.#writeKind(slot, GONE)
+      else {
+        const kind = data[record + KIND]
+        const age = data[record + AGE]
+        const span = data[record + SPAN]
+        const state = this.#states[slot] as State
+        if (kind === UNRELATED) {
+          this.#writeKind(slot, WHOLE)
+          out.count(state.id)
+          this.#writeTypes(state, wholeTypes)
+          wholeTypes = state.types
+        } else if (kind !== ALIKE || age !== lastAge || span !== lastSpan) {
+          this.#writeKind(slot, NEW_AGES)
+          out.count(age)
+          out.count(span)
+          out.bits(+(kind === RESHAPED), 1)
+          if (kind === RESHAPED) this.#writeTypes(state, (differences.stateAt(slot, age) as State).types)
+          lastAge = age
+          lastSpan = span
+        } else if (slot === this.#nextSlot) out.bits(1, 1)
+        else this.#writeKind(slot, SAME_AGES)
+        for (let next = record + ROWS, end = data[record + END_AT]; next < end; ) {
+          next = this.#coder.writePlain(out, data, next, end)
+          if (next === end) break
+          const base = kind === UNRELATED ? undefined : differences.stateAt(slot, age)
+          this.#coder.writeMixed(out, data[next++], state, base)
+        }
+      }
+      if (out.length > limit && i > start) {
+        out.length = before
+        return i
+      }
+      this.#nextSlot = slot + 1
+      bits[i] = out.length - before
+    }
+    return slots.length
+  }
+
+  #writeKind(slot: number, kind: number): void {
+    out.bits(0, 1)
+    out.count(slot - this.#nextSlot + 1)
+    out.bits(kind, 2)
+  }
+
+  #writeTypes({ types, rows }: State, like: readonly WireType[]): void {
+    const same = types.length === like.length && types.every((wire, i) => wire === like[i])
+    out.bits(+same, 1)
+    if (!same) for (const wire of this.#types) out.bits(+!!rows[wire.index], 1)
+  }
+}
