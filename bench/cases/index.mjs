@@ -1,6 +1,7 @@
+import { reports as netCases } from '../net/index.mjs'
 import { ecsCases } from './ecs.mjs'
 import { engineCases } from './engine.mjs'
 import { sizeCase } from './size.mjs'
 
 /** Every case, in the order of the report. */
-export const cases = [...ecsCases, ...engineCases, sizeCase]
+export const cases = [...ecsCases, ...engineCases, sizeCase, ...netCases]
