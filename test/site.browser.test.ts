@@ -36,7 +36,7 @@ async function open(path, options) {
   return page
 }
 
-const textOf = (page, selector) => expect.poll(() => page.textContent(selector), patience)
+const textOf = (page, selector) => expect.poll(() => page.innerText(selector), patience)
 
 test('search finds a page, a heading and an export', async () => {
   const page = await open('')

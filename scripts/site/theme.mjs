@@ -4,6 +4,9 @@ import { definitionPage } from './definitions.mjs'
 
 const h = JSX.createElement
 
+/** Typedoc hides a page until its own menu is built, or for half a second. Ours is there from the start. */
+const SHOW_PAGE = "<script>addEventListener('DOMContentLoaded', () => window.app.showPage())</script>"
+
 export function themeFor(site) {
   return class extends DefaultTheme {
     getRenderContext(page) {
@@ -13,7 +16,7 @@ export function themeFor(site) {
       return Object.assign(context, {
         toolbar: (props) => withLinks(toolbar(props), mainLinks(site, context)),
         header: (props) => (page.model.isDocument() || page.model.isProject() ? h(JSX.Fragment) : header(props)),
-        sidebar: () => menu(site, context),
+        sidebar: () => h(JSX.Fragment, null, menu(site, context), h(JSX.Raw, { html: SHOW_PAGE })),
         indexTemplate: (props) => h(JSX.Fragment, null, front(site, context), indexTemplate(props)),
         documentTemplate: (props) =>
           h(JSX.Fragment, null, playBar(site, context), documentTemplate(props), neighbours(site, context)),
