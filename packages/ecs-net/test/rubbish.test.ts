@@ -168,3 +168,20 @@ test('a link that throws loses its own connection alone', () => {
   rig.run(10)
   expect([rig.drops, other.client.status]).toMatchObject([[{ client: 1, reason: 'lost' }], 'connected'])
 })
+
+test('a client that joins and is dropped within one tick leaves no entity behind', () => {
+  const rig = createRig()
+  const connect = (receiver) => {
+    const link = rig.network.connect(receiver)
+    const send = (packet) => {
+      link.send(packet)
+      link.send(Uint8Array.of(99))
+    }
+    return { send, close: link.close }
+  }
+  const unowned = [0, 1000].map((client) => rig.world.spawn(Crate, Owner({ client })))
+  rig.add({ transport: { connect } })
+  rig.run(30)
+  expect(rig.gone()).toMatchObject([{ client: 1, reason: 'malformed' }])
+  expect(rig.world.query(Owner).toArray()).toEqual(unowned)
+})

@@ -1,4 +1,4 @@
-import type { Component, EventType, Schema, Values, World } from '@shoaljs/ecs-core'
+import type { Component, Entity, EventType, Schema, Values, World } from '@shoaljs/ecs-core'
 import { Connected, Disconnected, Owner, Replicated, Simulated } from '../components.ts'
 import { checkFunction, refuse } from '../misuse.ts'
 import type { Network } from '../network.ts'
@@ -54,8 +54,10 @@ export class ServerEnd implements Server {
   readonly #owned
   readonly #controlled
   readonly #inputs: Mirror
-  /** The clients whose going was announced in this tick. */
-  readonly #gone = new Set<number>()
+  /** The clients that the world has been told of and that have not gone, and the latest that it has been told of. */
+  readonly #present = new Set<number>()
+  #lastJoined = 0
+  #hasAnyGone = false
   #isTickOpen = false
 
   constructor(world: World, layout: Layout, options: ServerOptions) {
@@ -150,10 +152,14 @@ export class ServerEnd implements Server {
 
   #announce(news: News): void {
     const world = this.#world
-    if (news.kind === 'joined') world.emit(Connected, { client: news.client, credentials: news.credentials })
-    else if (news.kind === 'gone') {
+    if (news.kind === 'joined') {
+      world.emit(Connected, { client: news.client, credentials: news.credentials })
+      this.#present.add(news.client)
+      this.#lastJoined = news.client
+    } else if (news.kind === 'gone') {
       world.emit(Disconnected, { client: news.client, reason: news.reason, detail: news.detail })
-      this.#gone.add(news.client)
+      this.#present.delete(news.client)
+      this.#hasAnyGone = true
     } else if (news.kind === 'message') {
       const { wire, row } = news.message
       const values = valuesOf(wire, row, this.registry)
@@ -178,18 +184,25 @@ export class ServerEnd implements Server {
     this.#round()
   }
 
+  /** Destroys the entities of clients that have gone. A system may spawn one later, in answer to an earlier event. */
+  #destroyOrphans(): void {
+    const orphans: Entity[] = []
+    this.#hasAnyGone = false
+    this.#owned.each(({ client }, entity) => {
+      if (client && client <= this.#lastJoined && !this.#present.has(client)) orphans.push(entity)
+    })
+    for (const entity of orphans) this.#world.destroy(entity)
+  }
+
   /** Sends what the tick led to. The commands of `FixedStep` are played back after its last system, so this comes later. */
   finishTick(): void {
     if (!this.#isTickOpen) return
     this.#isTickOpen = false
     const { lobby, registry, tick } = this
     const world = this.#world
-    if (this.#gone.size) {
-      const orphans = this.#owned.toArray().filter((entity) => this.#gone.has(world.get(entity, Owner).client))
-      this.#gone.clear()
-      for (const entity of orphans) world.destroy(entity)
-    }
-    if (tick % lobby.interval === 0) {
+    const isSnapshotDue = tick % lobby.interval === 0
+    if (this.#hasAnyGone || isSnapshotDue) this.#destroyOrphans()
+    if (isSnapshotDue) {
       this.#round()
       const frame = registry.capture(tick, lobby.limits.rewind * lobby.tickRate)
       for (const { client, connection } of lobby.seats.values()) {
