@@ -3,7 +3,7 @@ import { onTeleport } from '@shoaljs/ecs-core/transform2d'
 import { LocallyOwned, Simulated } from '../components.ts'
 import type { Layout } from '../protocol/protocol.ts'
 import { blendedFields } from '../state/blend.ts'
-import { Mirror } from '../state/mirror.ts'
+import { InputWriter } from '../state/input-writer.ts'
 import { isPredictedBy, type State } from '../state/state.ts'
 import { Ticker } from '../state/ticker.ts'
 import { InputHistory } from './input-history.ts'
@@ -36,10 +36,12 @@ export class View implements SnapshotSink {
     const inputs = new InputHistory(input, replicas)
     const spawns = new Spawns(world, replicas)
     const smoothing = new Smoothing(world, replicas, fields, smoothingSeconds)
-    const writer = new Mirror(world, input ? [input] : [], replicas)
+    const writer = input && new InputWriter(world, input, replicas)
     const controlled = input && world.query().with(input.type as Component, LocallyOwned)
-    const applyInput = (tick: number) =>
-      controlled?.each((entity) => input && writer.writeRow(entity, input, inputs.at(tick)))
+    const applyInput = (tick: number) => {
+      controlled?.each((entity) => writer?.write(entity, inputs.at(tick)))
+      writer?.finish()
+    }
     this.#world = world
     this.replicas = replicas
     this.inputs = inputs

@@ -3,7 +3,7 @@ import { Connected, Disconnected, Owner, Replicated, Simulated } from '../compon
 import { checkFunction, refuse } from '../misuse.ts'
 import type { Network } from '../network.ts'
 import type { Layout } from '../protocol/protocol.ts'
-import { Mirror } from '../state/mirror.ts'
+import { InputWriter } from '../state/input-writer.ts'
 import { createRounding } from '../state/rounding.ts'
 import { valuesOf } from '../state/state.ts'
 import { Ticker } from '../state/ticker.ts'
@@ -53,7 +53,7 @@ export class ServerEnd implements Server {
   readonly #newcomers
   readonly #owned
   readonly #controlled
-  readonly #inputs: Mirror
+  readonly #inputs: InputWriter | undefined
   /** The clients that the world has been told of and that have not gone, and the latest that it has been told of. */
   readonly #present = new Set<number>()
   #lastJoined = 0
@@ -72,7 +72,7 @@ export class ServerEnd implements Server {
     this.#newcomers = world.query().with(Replicated).without(Simulated)
     this.#owned = world.query(Owner).includeDisabled()
     this.#controlled = input && world.query(Owner).with(input.type as Component)
-    this.#inputs = new Mirror(world, input ? [input] : [], this.registry)
+    this.#inputs = input && new InputWriter(world, input, this.registry)
   }
 
   get tick(): number {
@@ -169,11 +169,12 @@ export class ServerEnd implements Server {
   }
 
   #applyInputs(): void {
-    const { layout, seats } = this.lobby
+    const { seats } = this.lobby
     this.#controlled?.each((owner, entity) => {
       const seat = seats.get(owner.client)
-      if (seat && layout.input) this.#inputs.writeRow(entity, layout.input, seat.input)
+      if (seat) this.#inputs?.write(entity, seat.input)
     })
+    this.#inputs?.finish()
   }
 
   /** Runs `Predicted` on the values that clients would have. */
