@@ -45,7 +45,7 @@ export class InputHistory {
       // The server has no id for a spawn that it has yet to confirm.
       if (isRef) row[k] = Math.max(0, row[k] as number)
       if (!isPress) continue
-      row[k] = this.#presses[k] = ((this.#presses[k] ?? 0) + (applied[k] as number)) & 0xff
+      row[k] = this.#presses[k] = ((this.#presses[k] ?? 0) + (applied[k] as number)) & 0xffff
       this.#values[name] = false
     }
     this.#held = this.#current()

@@ -56,7 +56,7 @@ export class InputBuffer {
     return held.map((cell, k) => {
       if (!this.#wire?.codecs[k].isPress) return cell
       // A count that seems to have gone back is an old one.
-      const pressed = (((latest.row[k] as number) - this.#applied[k]) << 24) >> 24 > 0
+      const pressed = widen(latest.row[k] as number, this.#applied[k]) > this.#applied[k]
       this.#applied[k] += +pressed
       return +pressed
     })

@@ -13,7 +13,7 @@ export const VIEW_STEPS = 16
 
 /** A client's input for one tick. */
 export interface Input {
-  /** A press is a count of all presses so far, modulo 256. */
+  /** A press is a count of all presses so far, modulo 65,536. */
   readonly row: Row
   /** How far behind this tick the client's view was, in `VIEW_STEPS`. */
   readonly viewDelay: number
