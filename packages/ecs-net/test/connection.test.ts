@@ -215,6 +215,17 @@ describe('the end of a connection', () => {
     expect([spammer.client.closure.reason, talker.client.status]).toEqual(['message-rate', 'connected'])
   })
 
+  test('that an outage held up do not count as too many', () => {
+    const rig = createRig()
+    const { client } = rig.join()
+    const heard = collect(rig.world, Chat)
+    rig.network.conditions.loss = 1
+    rig.run(480, (step) => step % 3 || client.send(Chat, { n: step / 3 }))
+    rig.network.conditions.loss = 0
+    rig.run(300, heard)
+    expect([client.status, heard().map(({ n }) => n)]).toEqual(['connected', range(160)])
+  })
+
   test('a client whose queue overflows is dropped', () => {
     const rig = createRig({ options: { limits: { queue: 50 } } })
     const [deaf, other] = [rig.join(), rig.join()]

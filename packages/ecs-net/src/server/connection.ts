@@ -112,6 +112,7 @@ export class Connection implements Receiver {
 
   #read(reader: BitReader): void {
     const kind = reader.bits(8)
+    this.seat?.messages.hear(this.#host.tick / this.#host.tickRate)
     if (kind === HELLO) this.#readHello(reader)
     else if (kind === CLOSE) {
       readClose(reader)
