@@ -335,3 +335,13 @@ describe('misuse names the culprit', () => {
     expect(action).toThrow(expect.objectContaining({ code, message: expect.stringContaining(culprit) }))
   })
 })
+
+test.each(['before', 'after'])('a client that is kicked just %s its connection breaks stays out', (when) => {
+  const rig = createRig()
+  const { client } = rig.join()
+  if (when === 'after') rig.network.cut()
+  rig.server.kick(client.id, 'Rude')
+  rig.network.cut()
+  rig.run(120)
+  expect([client.closure, rig.server.clients]).toEqual([{ reason: 'kicked', detail: 'Rude' }, []])
+})

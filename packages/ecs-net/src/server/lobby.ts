@@ -22,6 +22,8 @@ export type News =
 const SPARE_CONNECTIONS = 64
 /** The most characters of a text that a client is told. */
 const DETAIL = 300
+/** How many kicked clients are remembered. */
+const KICKS = 1024
 
 const keyOf = (token: Uint8Array) => token.join()
 
@@ -39,6 +41,8 @@ export class Lobby implements Host {
   readonly #schema: string
   readonly #hash: string
   readonly #byToken = new Map<string, Seat>()
+  /** By token, what kicked clients are told if they missed it and come back. */
+  readonly #kicked = new Map<string, string>()
   #lastClient = 0
   #closed = false
 
@@ -74,7 +78,9 @@ export class Lobby implements Host {
 
   greet(connection: Connection, { hash, token, credentials }: Hello): void {
     const known = this.#byToken.get(keyOf(token))
+    const kick = this.#kicked.get(keyOf(token))
     if (hash.join() !== this.#hash) connection.end('schema', 'The client has another protocol.', this.#schema)
+    else if (kick !== undefined) connection.end('kicked', kick)
     else if (known) {
       known.connection?.end('lost', 'The client came back on another connection.')
       this.#seat(connection, known)
@@ -143,6 +149,8 @@ export class Lobby implements Host {
     if (seat.connection) seat.connection.end(reason, detail.slice(0, DETAIL))
     else if (this.seats.delete(seat.client)) {
       this.#byToken.delete(keyOf(seat.token))
+      if (reason === 'kicked') this.#kicked.set(keyOf(seat.token), detail.slice(0, DETAIL))
+      if (this.#kicked.size > KICKS) this.#kicked.delete(this.#kicked.keys().next().value as string)
       this.news.push({ kind: 'gone', client: seat.client, reason, detail })
     }
   }
