@@ -354,3 +354,21 @@ describe('with physics in the predicted group', () => {
     },
   )
 })
+
+test('a timed spawn is not doubled when another entity is brought to the present', () => {
+  const timed = system({
+    name: 'timed',
+    group: Predicted,
+    update({ commands, time }) {
+      if (time.tick === 200) commands.spawn(Drone, Frozen)
+    },
+  })
+  const rig = createRig({ conditions: { delay: 0.075 }, systems: [join, fly, timed] })
+  const spawned = rig.join().world.query().with(Frozen)
+  const counts = new Set()
+  rig.run(200, () => {
+    if (rig.server.tick === 194) rig.world.spawn(Drone)
+    counts.add(spawned.count)
+  })
+  expect([[...counts], spawned.count]).toEqual([[0, 1], 1])
+})

@@ -109,7 +109,9 @@ export class Spawns {
     const unwanted: Entity[] = []
     for (const entity of entities) {
       const state = replicas.mirror.read(entity, 0, undefined)
-      if (tick <= known || !isPredictedBy(state, replicas.client)) {
+      // A replay for newcomers alone takes no spawn back, but a system that needs no entity makes its own again.
+      const isRepeat = isReplay && this.#nearest(state, (each) => each.tick === tick && !each.isUnborn)
+      if (tick <= known || isRepeat || !isPredictedBy(state, replicas.client)) {
         unwanted.push(entity)
         continue
       }
