@@ -388,3 +388,16 @@ test('a bandwidth cap holds, higher priorities are sent more often, and none sta
   expect(mean(updates.slice(0, 40)) / mean(updates.slice(40))).toBeGreaterThan(5)
   expect(Math.min(...updates.map(({ size }) => size))).toBeGreaterThan(8)
 })
+
+test('a bandwidth cap holds when many entities grow at once, and they all arrive', () => {
+  const rig = createRig({ options: { limits: { bandwidth: 4000 } } })
+  const { client, world } = rig.join()
+  const crates = Array.from({ length: 50 }, (_, i) => crate(rig, `${i}`, Path([])))
+  rig.run(120)
+  for (const entity of crates) rig.world.buffer(entity, Path).push({ note: 'x'.repeat(400) })
+  const before = client.stats.bytesReceived
+  rig.run(60)
+  expect(client.stats.bytesReceived - before).toBeLessThan(4600)
+  rig.run(400)
+  expect(picture(world)).toEqual(picture(rig.world))
+})

@@ -107,11 +107,17 @@ export class SnapshotSender {
     const room = (this.#credit - HEADER_SIZE) * 8
     const partial = this.#findNews(frame, relevance) > room
     if (partial) this.#choose(frame, room)
-    const { slots, bits, bodies } = this.#encode(tick, partial)
+    let encoding = this.#encode(tick, partial)
+    // Sizes are guessed from the last entries. If that was far out, the debt would silence the snapshots to come.
+    const size = encoding.bodies.reduce((sum, { bytes }) => sum + bytes.length, 0)
+    if (encoding.slots.length > 1 && size > this.#credit + this.#budget) {
+      this.#choose(frame, room)
+      encoding = this.#encode(tick, true)
+    }
+    const { slots, bodies } = encoding
     const tracks = this.#tracks
     for (let i = 0; i < slots.length; i++) {
       const at = slots[i] * TRACK
-      tracks[at + BITS] = bits[i]
       tracks[at + OCCUPIED] = 1
       tracks[at + SAVINGS] = 0
     }
@@ -122,7 +128,7 @@ export class SnapshotSender {
     })
   }
 
-  /** Encodes the listed slots against their baselines. */
+  /** Encodes the listed slots against their baselines, and notes how long each came out. */
   #encode(tick: number, partial: boolean): Encoding {
     const { encoder } = this.#registry
     const tracks = this.#tracks
@@ -136,7 +142,9 @@ export class SnapshotSender {
       const span = older && tick - older <= OLDEST_COURSE ? (base - older) | 0 : 0
       records[i] = tracks[at + ID] === EMPTY ? 0 : encoder.differences.find(slots[i], age, span)
     }
-    return encoder.encode({ slots, records, partial, packetSize: this.#packetSize })
+    const encoding = encoder.encode({ slots, records, partial, packetSize: this.#packetSize })
+    for (let i = 0; i < slots.length; i++) tracks[slots[i] * TRACK + BITS] = encoding.bits[i]
+    return encoding
   }
 
   #reserve(slots: number): void {
