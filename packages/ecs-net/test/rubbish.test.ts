@@ -102,6 +102,22 @@ function lyingLength() {
   return out.finish()
 }
 
+/** Read leniently, this text would triple in size, and be too long to pass on. */
+function brokenText() {
+  out.length = 0
+  // The event, its `about` and `n`, and then its text.
+  for (let i = 0; i < 3; i++) out.count(0)
+  out.bits(1, 1)
+  out.bytes(new Uint8Array(500).fill(0xff))
+  const message = out.finish()
+  begin(MESSAGES).short(0)
+  out.bits(1, 1)
+  out.short(0)
+  out.bytes(message)
+  out.bits(0, 1)
+  return out.finish()
+}
+
 test.each([
   ['packet-size', 'an oversized packet', () => [new Uint8Array(1201)]],
   ['packet-rate', 'a flood', () => Array(5000).fill(inputs([0, 0, 0, 0]))],
@@ -109,6 +125,7 @@ test.each([
   ['malformed', 'an input that is NaN', () => [inputs([0x7fc00000, 0, 0, 0])]],
   ['malformed', 'an input out of range', () => [inputs([0, 0, 128, 0])]],
   ['malformed', 'a length that lies', () => [lyingLength()]],
+  ['malformed', 'text that is not UTF-8', () => [brokenText()]],
   ['malformed', 'a snapshot', () => [Uint8Array.of(5, 0, 0, 0, 0, 0, 0, 0, 0, 255)]],
 ])('%s is the reason for dropping a client that sends %s, and the others play on', (reason, _, packets) => {
   const rig = createRig()

@@ -5,7 +5,7 @@
 export class Malformed extends Error {}
 
 const encoder = new TextEncoder()
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true })
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true, fatal: true })
 const double = new Float64Array(1)
 const halves = new Int32Array(double.buffer)
 
@@ -132,7 +132,12 @@ export class BitReader {
   }
 
   text(max?: number): string {
-    return decoder.decode(this.bytes(max))
+    const bytes = this.bytes(max)
+    try {
+      return decoder.decode(bytes)
+    } catch {
+      throw new Malformed('a text is not UTF-8')
+    }
   }
 
   /** Checks that nothing but padding is left. */
