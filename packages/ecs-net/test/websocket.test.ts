@@ -93,28 +93,3 @@ test('the main entry bundles for a browser without ws or anything of Node', asyn
   const { metafile } = await build({ entryPoints, bundle: true, write: false, metafile: true, platform: 'browser' })
   expect(Object.keys(metafile.inputs).filter((path) => path.includes('node_modules'))).toEqual([])
 })
-
-test('pings are answered, but the answers do not pile up for a peer that does not read', async () => {
-  const http = createServer().listen(0, '127.0.0.1')
-  await once(http, 'listening')
-  const transport = await webSocketServer({ server: http })
-  let packets = 0
-  transport.listen(() => ({ receive: () => packets++, closed() {} }))
-  const socket = new WebSocket(`ws://127.0.0.1:${transport.port}`)
-  onTestFinished(async () => {
-    socket.terminate()
-    await transport.close()
-    http.close()
-  })
-  const [[stream]] = await Promise.all([once(http, 'connection'), once(socket, 'open')])
-  socket.ping()
-  await once(socket, 'pong')
-  socket.pause()
-  const filler = new Uint8Array(125)
-  for (let round = 0; round < 700; round++) {
-    for (let i = 0; i < 90; i++) socket.ping(filler)
-    socket.send(filler)
-  }
-  await eventually(() => expect(packets).toBe(700))
-  expect(stream.writableLength).toBeLessThan(300_000)
-})

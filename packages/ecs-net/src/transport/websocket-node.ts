@@ -40,12 +40,11 @@ const CLOSING_MS = 1000
 const attached = new WeakMap<object, Set<string>>()
 
 function serve(socket: NodeWebSocket, address: string | undefined, accept: (link: Link) => Receiver): void {
-  const hasRoom = () => socket.readyState === socket.OPEN && socket.bufferedAmount < MAX_BUFFERED
   const receiver = accept({
     address,
     maxPacketSize: SOCKET_PACKET_SIZE,
     send(packet) {
-      if (hasRoom()) socket.send(packet)
+      if (socket.readyState === socket.OPEN && socket.bufferedAmount < MAX_BUFFERED) socket.send(packet)
     },
     close: () => hangUp(socket),
   })
@@ -58,8 +57,6 @@ function serve(socket: NodeWebSocket, address: string | undefined, accept: (link
     .on('message', () => (beats = 0))
     .on('ping', beat)
     .on('pong', beat)
-  // Answers must not pile up for a peer that does not read.
-  socket.on('ping', (data) => hasRoom() && socket.pong(data))
   socket.on('error', ({ code }: Error & { code?: string }) => {
     if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') receiver.receive(new Uint8Array(PACKET_SIZE + 1))
     else if (code?.startsWith('WS_ERR')) rubbish()
@@ -101,12 +98,7 @@ export async function webSocketServer(options: WebSocketServerOptions): Promise<
   const paths = attached.get(http) ?? new Set()
   if (paths.has(path)) fail('DUPLICATE_NAME', `${CALL}: this server answers on ${path} already. Choose another path.`)
   attached.set(http, paths.add(path))
-  const sockets = new WebSocketServer({
-    noServer: true,
-    maxPayload: 4 * PACKET_SIZE,
-    perMessageDeflate: false,
-    autoPong: false,
-  })
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: 4 * PACKET_SIZE, perMessageDeflate: false })
   let accept: ((link: Link) => Receiver) | undefined
   let closing: Promise<void> | undefined
 
