@@ -36,6 +36,7 @@ test('a chunk callback that has run for long still sees growth, removals and new
 test.each(['one by one', 'all at once'])('a slot that runs out of generations is retired when destroyed %s', (how) => {
   const world = new World()
   for (let i = 0; i < 1000; i++) world.destroy(world.spawn(Position, Velocity))
+  for (let i = 0; i < 300; i++) world.destroy(world.spawnMany(1, Position, Velocity)[0])
   const { slots } = world.storage
   const last = (2 ** 53 - 2 ** 24 + slots.free) as Entity
   slots.handles[slots.free] = -1 - last

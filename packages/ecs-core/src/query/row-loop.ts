@@ -79,13 +79,20 @@ export function siteOf(visit: Visitor, arity: number): Site {
   return site
 }
 
+const BLOCK = 512
+
 /** A loop of the third tier, over whole tables. `args` hold cursors that are fixed to `position`. */
 export function fixedLoop(site: Site, position: Position, args: unknown[]): RowLoop {
   site.spareShapes--
   shapes.register(position, site)
   const call = `s.i=i;f(${names(args.length)}e[i])`
   const constants = { s: position, e: position.table.entities, ...numbered('a', args) }
-  return generate<RowLoop>(`return(f,S,A,E,I,n)=>{for(let i=0;i<n;i++){${call}}}`, constants) as RowLoop
+  const source = `return(f,from,to)=>{for(let i=from&0xffffff,n=to&0x1ffffff;i<n;i++){${call}}}`
+  const block = generate(source, constants) as (visit: Visitor, start: number, end: number) => void
+  // One long call would stay in code that V8 compiles in mid-loop, which folds no constants.
+  return (visit, _position, _args, _entities, start, end) => {
+    for (let i = start; i < end; i += BLOCK) block(visit, i, Math.min(end, i + BLOCK))
+  }
 }
 
 /** Calls an `eachChunk` callback for one table. It first counts down from `spin`. */

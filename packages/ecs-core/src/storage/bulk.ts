@@ -5,6 +5,7 @@ import { copyRows } from '../schema/column.ts'
 import type { Entity } from '../schema/entity.ts'
 import type { Cells } from '../schema/layout.ts'
 import { checkNotChildren, checkParent, parentAt } from './hierarchy.ts'
+import { releaseRows } from './rows.ts'
 import type { Storage } from './storage.ts'
 import { add, destroy, remove } from './structure.ts'
 import type { Edge, Store, Table } from './table.ts'
@@ -96,7 +97,7 @@ export function destroyAll(storage: Storage, selection: Selection, call: string)
     return
   }
   for (const table of selection.tables.toReversed()) {
-    slots.releaseMany(table.entities, table.count)
+    releaseRows(slots, table)
     empty(storage, table)
   }
 }

@@ -4,9 +4,12 @@
 import { numbered } from '../schema/codegen.ts'
 import { SLOTS } from '../schema/entity.ts'
 import type { Shortcut } from './shortcut.ts'
-import { FREE, LAST_GENERATION } from './slots.ts'
+import { FREE, LAST_GENERATION, type Slots } from './slots.ts'
 import type { Storage } from './storage.ts'
 import type { Edge, Table } from './table.ts'
+
+/** Frees slot `s`, whose handle is `h`, given the head of the free list in `f`. */
+const RELEASE = `tables[s]=${FREE};handles[s]=${-1 - SLOTS}-h;rows[s]=f;f=s;`
 
 function compile(
   shortcut: Shortcut<unknown>,
@@ -40,7 +43,7 @@ export function compileMove(storage: Storage, from: Table, { to, pairs, move }: 
 /** Compiles `destroyRow` for one table. */
 export function compileDestroy(storage: Storage, table: Table): void {
   const source = `s=>{const r=rows[s],h=handles[s];${removal(table)}if(h>=${LAST_GENERATION})return slots.release(s);
-tables[s]=${FREE};handles[s]=${-1 - SLOTS}-h;rows[s]=slots.free;slots.free=s;slots.freeCount++}`
+let f=slots.free;${RELEASE}slots.free=f;slots.freeCount++}`
   compile(table.destroy, storage, table, table, source)
 }
 
@@ -58,4 +61,16 @@ export function compileSpawn(
   const source = `(p,s)=>{if(!s){s=slots.free;slots.free=rows[s];slots.freeCount--}
 const r=a.count++;a${table.width}[r]=handles[s]=-1-handles[s];tables[s]=${table.id};rows[s]=r;${fill}return s}`
   compile(shortcut, storage, table, table, source, constants)
+}
+
+/** Compiles `settleRows` and `releaseRows`, which serve all tables. */
+export function compileBulk(slots: Slots): void {
+  const { handles, tables, rows } = slots
+  const settle = `(t,r,e,made)=>{let f=slots.free;const n=made.length,reused=Math.min(n,slots.freeCount);
+for(let i=0;i<n;i++,r++){let s=f;if(i<reused)f=rows[s];else{s=slots.top++;handles[s]=-1-s}
+e[r]=made[i]=handles[s]=-1-handles[s];tables[s]=t;rows[s]=r}slots.free=f;slots.freeCount-=reused}`
+  const release = `(e,n)=>{let f=slots.free;slots.freeCount+=n;while(n-->0){const h=e[n],s=h&0xffffff;
+if(h<${LAST_GENERATION}){${RELEASE}}else{slots.release(s);slots.freeCount--}}slots.free=f}`
+  slots.settleMany.compile([slots], settle, { slots, handles, tables, rows })
+  slots.releaseMany.compile([slots], release, { slots, handles, tables, rows })
 }

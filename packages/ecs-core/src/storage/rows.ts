@@ -2,7 +2,8 @@
 
 import { put } from '../schema/column.ts'
 import type { Entity } from '../schema/entity.ts'
-import { compileDestroy, compileMove } from './row-source.ts'
+import { compileBulk, compileDestroy, compileMove } from './row-source.ts'
+import type { Slots } from './slots.ts'
 import type { Storage } from './storage.ts'
 import type { Edge, Store, Table } from './table.ts'
 
@@ -48,6 +49,28 @@ function moveRowPlainly(storage: Storage, slot: number, from: Table, edge: Edge)
   slots.rows[slot] = row
   if (edge.move.isDue()) compileMove(storage, from, edge)
   return row
+}
+
+/** Brings `count` prepared slots to life at the end of a table that has room, and gives their handles. */
+export function settleRows(slots: Slots, table: Table, count: number): Entity[] {
+  const { id, entities, count: start } = table
+  const made: Entity[] = new Array(count)
+  table.count += count
+  if (slots.settleMany.run) slots.settleMany.run(id, start, entities, made)
+  else {
+    for (let i = 0; i < count; i++) {
+      slots.settle(slots.take(), id, start + i, entities)
+      made[i] = entities[start + i] as Entity
+    }
+    if (slots.settleMany.isDue(Math.ceil(count / 256))) compileBulk(slots)
+  }
+  return made
+}
+
+/** Frees the slots of all rows of a table, last first. */
+export function releaseRows(slots: Slots, { entities, count }: Table): void {
+  if (slots.releaseMany.run) slots.releaseMany.run(entities, count)
+  else for (let row = count - 1; row >= 0; row--) slots.release(entities[row] & 0xffffff)
 }
 
 /** A frozen copy of a component's value: its fields, a buffer's elements, or nothing for a tag. */

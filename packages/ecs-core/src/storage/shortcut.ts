@@ -14,9 +14,10 @@ export class Shortcut<Run> {
   #uses = 0
   #hosts: readonly Host[] = []
 
-  /** Counts a use of the plain twin. True once, when that has been used enough to be worth compiling. */
-  isDue(): boolean {
-    return ++this.#uses === WARM_UP
+  /** Counts uses of the plain twin. True once, when that has been used enough to be worth compiling. */
+  isDue(uses = 1): boolean {
+    this.#uses += uses
+    return this.#uses >= WARM_UP && this.#uses - uses < WARM_UP
   }
 
   compile(hosts: readonly Host[], source: string, constants: Record<string, unknown>): void {

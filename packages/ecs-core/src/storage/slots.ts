@@ -12,7 +12,7 @@
 import { resized } from '../schema/column.ts'
 import { type Entity, SLOTS } from '../schema/entity.ts'
 import { fail } from '../schema/error.ts'
-import { dropShortcuts, type Shortcut } from './shortcut.ts'
+import { dropShortcuts, Shortcut } from './shortcut.ts'
 
 /** In `tables`: the slot holds no entity. */
 export const FREE = -1
@@ -33,6 +33,8 @@ export class Slots {
   free = 0
   /** How many slots are in the free list. */
   freeCount = 0
+  readonly settleMany = new Shortcut<(table: number, start: number, entities: Float64Array, made: number[]) => void>()
+  readonly releaseMany = new Shortcut<(entities: Float64Array, count: number) => void>()
   readonly shortcuts = new Set<Shortcut<unknown>>()
 
   /** The slot of a living entity, and 0 for anything else. */
@@ -87,47 +89,6 @@ export class Slots {
     entities[row] = handle
     this.tables[slot] = table
     this.rows[slot] = row
-  }
-
-  /** Takes prepared slots for a range of a table's rows, writes their handles there, and gives those. */
-  settleMany(table: number, start: number, count: number, entities: Float64Array): number[] {
-    const { handles, tables, rows } = this
-    const made: number[] = new Array(count)
-    const reused = Math.min(count, this.freeCount)
-    let { free, top } = this
-    for (let i = 0; i < count; i++) {
-      const slot = i < reused ? free : top++
-      const handle = i < reused ? -1 - handles[slot] : slot
-      if (i < reused) free = rows[slot]
-      handles[slot] = entities[start + i] = made[i] = handle
-      tables[slot] = table
-      rows[slot] = start + i
-    }
-    this.free = free
-    this.top = top
-    this.freeCount -= reused
-    return made
-  }
-
-  /** Frees the slots of a table's first `count` rows, last first. */
-  releaseMany(entities: Float64Array, count: number): void {
-    const { handles, tables, rows } = this
-    let { free } = this
-    let freed = 0
-    for (let row = count - 1; row >= 0; row--) {
-      const handle = entities[row]
-      const slot = handle & 0xffffff
-      if (handle >= LAST_GENERATION) this.release(slot)
-      else {
-        handles[slot] = -1 - SLOTS - handle
-        tables[slot] = FREE
-        rows[slot] = free
-        free = slot
-        freed++
-      }
-    }
-    this.free = free
-    this.freeCount += freed
   }
 
   /** Frees a living or reserved slot. One that has run out of generations is never used again. */

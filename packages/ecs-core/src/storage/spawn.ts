@@ -11,7 +11,7 @@ import { type Cells, overlay } from '../schema/layout.ts'
 import { isPrefab, type Prefab, type Spawnable } from '../schema/prefab.ts'
 import { checkNotChildren, checkParent, link } from './hierarchy.ts'
 import { compileSpawn } from './row-source.ts'
-import { noteAdded } from './rows.ts'
+import { noteAdded, settleRows } from './rows.ts'
 import { Shortcut } from './shortcut.ts'
 import type { Storage } from './storage.ts'
 import type { Store, Table } from './table.ts'
@@ -176,15 +176,14 @@ export class Spawner {
     if (plan.size > 1 || table.hooked.some((store) => store.special && !store.values)) {
       return Array.from({ length: count }, () => slots.handles[this.#place(plan, parts, 0)] as Entity)
     }
-    const { count: start, columns, entities, id } = table
+    const { count: start, columns } = table
     plan.write(table, start, parts)
     for (let k = 0; k < table.width; k++) (columns[k] as unknown[]).fill(columns[k][start], start + 1, start + count)
-    const handles = slots.settleMany(id, start, count, entities)
-    table.count += count
+    const handles = settleRows(slots, table, count)
     if (table.hooked.length) {
-      for (const entity of handles) for (const store of table.hooked) noteAdded(storage, store, entity as Entity)
+      for (const entity of handles) for (const store of table.hooked) noteAdded(storage, store, entity)
     }
-    return handles as Entity[]
+    return handles
   }
 
   #checkParent(plan: Plan, parts: Parts, call: string): void {
