@@ -372,3 +372,13 @@ test('a timed spawn is not doubled when another entity is brought to the present
   })
   expect([[...counts], spawned.count]).toEqual([[0, 1], 1])
 })
+
+test('rollbacks end once all is at rest, on a round trip longer than maxRollback', () => {
+  const rig = createRig({ conditions: { delay: 0.15 } })
+  const { client, world, entity, serverEntity } = rig.join({ maxRollback: 5 })
+  rig.world.set(serverEntity, Transform, { x: 3 })
+  rig.run(90)
+  const { rollbacks } = client.stats
+  rig.run(60)
+  expect([world.get(entity, Transform).x, client.stats.rollbacks]).toEqual([3, rollbacks])
+})

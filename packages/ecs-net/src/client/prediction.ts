@@ -98,7 +98,8 @@ export class Prediction {
         replica.diedAt = undefined
         wrongAt = Math.min(wrongAt, tick)
       } else if (replica.isFresh) freshAt = Math.min(freshAt, tick)
-      else if (samples[0]?.tick !== tick || !this.#agree(samples[0].state, state)) wrongAt = Math.min(wrongAt, tick)
+      // After a rollback that was cut short, the oldest state kept is a later one. If it agrees, a replay can wait.
+      else if (!samples.length || !this.#agree(samples[0].state, state)) wrongAt = Math.min(wrongAt, tick)
     }
     if (wrongAt < NEVER) this.rollbacks++
     if (wrongAt < NEVER || freshAt < NEVER) this.#replay(wrongAt, Math.min(wrongAt, freshAt))
