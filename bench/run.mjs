@@ -1,9 +1,13 @@
 // `npm run bench -- [FILTER...] [--json] [--rounds N] [--list]`. docs/performance.md gives the method.
 import { cpus } from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { cases } from './cases/index.mjs'
 import { hosts } from './harness/hosts.mjs'
 import { aim, figure, meets, summarise } from './harness/statistics.mjs'
+import { seeded, shuffled } from './workloads.mjs'
+
+const random = seeded(1)
 
 function refuse(message) {
   console.error(`${message}\nUsage: npm run bench -- [FILTER...] [--json] [--rounds N] [--list]`)
@@ -28,7 +32,11 @@ async function runRound(host, entrants, turns, samples) {
   try {
     for (const entrant of entrants) running.push(await hosts[host](entrant))
     for (let turn = 0; turn < turns; turn++) {
-      for (const [index, each] of running.entries()) samples[index].push(await each.ask('sample'))
+      // An entrant's garbage is still being collected after its turn, so no other may always come next.
+      for (const [index, each] of shuffled([...running.entries()], random)) {
+        await sleep(5)
+        samples[index].push(await each.ask('sample'))
+      }
     }
     for (const each of running) await each.ask('check')
   } finally {

@@ -14,8 +14,7 @@ export function seeded(seed) {
 }
 
 /** The items in a seeded random order. */
-export function shuffled(items) {
-  const random = seeded(7)
+export function shuffled(items, random = seeded(7)) {
   const copy = [...items]
   for (let i = copy.length - 1; i > 0; i--) {
     const j = Math.floor(random() * (i + 1))
