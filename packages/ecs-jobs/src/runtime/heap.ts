@@ -15,7 +15,7 @@ const MARGIN = 64
 
 /** Columns' sizes are powers of two. Without a stagger, the same row of each would compete for one cache set. */
 const sizeFor = (bytes: number) =>
-  Math.ceil(Math.max(bytes, 1) / 16) * 16 + (bytes >= 65536 ? 1088 : bytes >= 2048 ? 192 : 0)
+  Math.ceil(Math.max(bytes, 1) / 16) * 16 + (bytes >= 65536 ? 576 : bytes >= 2048 ? 192 : 0)
 
 function createMemory(limit: number, shareable: boolean): WebAssembly.Memory {
   const pages = Math.floor(limit / PAGE)
