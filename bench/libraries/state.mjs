@@ -51,8 +51,8 @@ const formats = {
     }
   },
   bitecs(values) {
-    const componentsFor = () =>
-      times(2, () => ({ x: new Float32Array(values.length + 1), y: new Float32Array(values.length + 1) }))
+    const size = values.length + 1
+    const componentsFor = () => times(2, () => ({ x: new Float32Array(size), y: new Float32Array(size) }))
     const world = createWorld()
     const [position, velocity] = componentsFor()
     for (const row of values) {
@@ -79,8 +79,11 @@ export function saving({ format, count = 100_000, step }) {
   const { write, read } = formats[format](values)
   let bytes = write()
   let total = read(bytes)
-  const expected = () => sum(values, ([x]) => x)
+  const sumOfX = sum(values, ([x]) => x)
+  const expected = () => sumOfX
   if (total() !== expected()) throw new Error(`${format} did not load what it saved`)
+  // Otherwise each collection would have to trace the inputs, a million arrays at the larger size.
+  values.length = 0
   if (step === 'size') return { sample: () => bytes.byteLength / count }
   const steps = {
     save() {
