@@ -1,13 +1,12 @@
 // Builds the image that a file stands for, given today's definitions. It touches no world. Each type's values
 // are converted once, and then dealt out to the tables that hold it, in the order that the file lists them.
 
-import { assemblePrefab } from '../scene/assemble-prefab.ts'
 import { Children, Parent } from '../schema/built-ins.ts'
 import type { Column } from '../schema/column.ts'
 import { type Part, partOf, type TypeInfo } from '../schema/definition.ts'
 import { SLOTS } from '../schema/entity.ts'
 import type { Cells } from '../schema/layout.ts'
-import { MAX_PREFAB_DEPTH } from '../schema/prefab.ts'
+import { assemblePrefab, MAX_PREFAB_DEPTH } from '../schema/prefab.ts'
 import type { Image, TableImage } from '../storage/image.ts'
 import { BLOCK, Pool } from '../storage/pool.ts'
 import { compareText } from '../storage/table.ts'

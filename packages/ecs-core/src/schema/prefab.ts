@@ -25,12 +25,21 @@ export function isPrefab(given: unknown): given is Prefab {
   return (given as Prefab | undefined)?.depth !== undefined && !!(given as Prefab).info
 }
 
-function create(parts: Prefab['parts'], children: Prefab[]): Prefab {
+/**
+ * A prefab of parts that are known to be good. The caller checks its depth. `prefab()` and `children()` take
+ * their lists as arguments and copy each child, so a file could make them overflow the stack or take quadratic time.
+ */
+export function assemblePrefab(parts: Prefab['parts'], children: Prefab['children']): Prefab {
   const depth = children.reduce((deepest, child) => Math.max(deepest, child.depth + 1), 0)
-  if (depth > MAX_PREFAB_DEPTH) {
+  return { parts: Object.freeze(parts), children: Object.freeze(children), depth, info: {} }
+}
+
+function create(parts: Prefab['parts'], children: Prefab[]): Prefab {
+  const made = assemblePrefab(parts, children)
+  if (made.depth > MAX_PREFAB_DEPTH) {
     fail('LIMIT', `children(): prefabs nest ${MAX_PREFAB_DEPTH} deep at most. Link deeper entities with Parent.`)
   }
-  return { parts: Object.freeze(parts), children: Object.freeze(children), depth, info: {} }
+  return made
 }
 
 /** Defines a prefab from components, other prefabs and `children(…)`. */
