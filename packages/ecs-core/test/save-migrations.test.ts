@@ -14,12 +14,13 @@ import {
   shared,
   singleton,
   string,
+  system,
   tag,
   u8,
   World,
 } from '@shoaljs/ecs-core'
 import { load, save, withMigrations } from '@shoaljs/ecs-core/save'
-import { prefabRef } from '@shoaljs/ecs-core/scene'
+import { loadScene, prefabRef, unloadScene } from '@shoaljs/ecs-core/scene'
 import { describe, expect, test } from 'vitest'
 import { refusal } from './save-sample.ts'
 
@@ -194,6 +195,86 @@ describe('migrations', () => {
     world.reader(Sent).each((sent) => seen.push(sent))
     expect(seen.map(({ n }) => n)).toEqual([1, 2, 4, 5, 6, 7])
     expect(world.query().where(Group({ n: 3 })).count).toBe(2)
+  })
+
+  test.each([component, shared])(
+    'see what the layers of a prefab come to, and it overrides no more than before',
+    (kind) => {
+      const Nest = component('Nest', { young: prefabRef })
+      const fields = { w: u8(1), h: u8(1), depth: u8(4), hue: u8 }
+      const Old = kind('Size', fields)
+      const bytes = fileOf(Nest({ young: prefab(prefab(Old({ w: 2, h: 9 })), Old, Old({ h: 3 })) }))
+      const Size = withMigrations(kind('Size', { ...fields, volume: u8 }), {
+        convert: ({ w, h, depth }) => ({ w: w * 10, volume: w * h * depth }),
+      })
+      const { world } = open(bytes, [Size, Nest])
+      const young = world.spawn(Size({ hue: 7 }), world.get(1, Nest).young)
+      expect(world.get(young, Size)).toEqual({ w: 20, h: 3, depth: 4, hue: 7, volume: 24 })
+    },
+  )
+
+  test('still see a field that the load drops, which goes by its name in the file', () => {
+    const bytes = fileOf(component('Life', { hearts: u8, halves: u8 })({ hearts: 3, halves: 1 }))
+    const convert = ({ hearts, halves }) => ({ hp: hearts * 2 + halves, halves: 0 })
+    const Health = withMigrations(component('Health', { hp: f32 }), { formerName: 'Life', convert })
+    expect(errorOf(bytes, [Health])).toMatchObject(mismatch('{ drop: ["Life.hearts","Life.halves"] }'))
+    for (const drop of [['Life.hearts', 'Life.halves'], 'unknown']) {
+      const { world, dropped } = open(bytes, [Health], drop)
+      expect([world.get(1, Health), dropped]).toEqual([{ hp: 7 }, ['Life.hearts', 'Life.halves']])
+    }
+  })
+
+  test('may rename a field to the name of one that the load drops', () => {
+    const bytes = fileOf(component('C', { a: u8, b: u8 })({ a: 1, b: 2 }))
+    const C = withMigrations(component('C', { b: u8 }), { rename: { a: 'b' } })
+    expect([valueAs(bytes, C, ['C.b']), valueAs(bytes, C, ['C.a'])]).toEqual([{ b: 1 }, { b: 2 }])
+  })
+
+  test.each([
+    ['renamed', ['Blow (new)', 'Alight', 'Soaked', 'Ghost']],
+    ['swapped', ['Hit', 'Wet', 'Burning', 'Gone, for good?']],
+  ])('leave readers and change filters of what is %s where they were', (_, names) => {
+    const formerNames = ['Hit', 'Burning', 'Wet', 'Gone, for good?']
+    const gameOf = (name) => {
+      const define = (kind, k) =>
+        withMigrations(kind(name[k]), ...(name === names ? [{ formerName: formerNames[k] }] : []))
+      const [Hit, Burning, Wet, Gone] = [event, tag, tag, tag].map(define)
+      const seen = []
+      const watch = system({
+        name: 'watch',
+        setup: (world) => [world.reader(Hit), world.removals(Gone), world.query().changed(Gone, Wet).added(Burning)],
+        update(_, sources) {
+          for (const [k, source] of sources.entries()) source.each((item) => seen.push([k, item]))
+        },
+      })
+      const hit = system({ name: 'hit', update: ({ world }) => world.emit(Hit) })
+      return { world: new World().addSystems(watch, hit), seen, parts: [Burning, Wet], Gone }
+    }
+    const old = gameOf(formerNames)
+    old.world.spawn(...old.parts)
+    const gone = old.world.spawn(old.Gone)
+    old.world.update(0)
+    const fresh = old.world.spawn(...old.parts)
+    old.world.destroy(gone)
+
+    const { world, seen } = gameOf(names)
+    load(world, save(old.world))
+    world.update(0)
+    expect(seen).toEqual([
+      [0, {}],
+      [1, gone],
+      [2, fresh],
+    ])
+  })
+
+  test('leave a renamed singleton with the scene that brought it', () => {
+    const old = new World()
+    const scene = loadScene(old, '{ "version": 1, "singletons": { "Rules": {} } }', { types: [singleton('Rules', {})] })
+    const Laws = withMigrations(singleton('Laws', {}), { formerName: 'Rules' })
+    const { world } = open(save(old), [Laws])
+    expect(world.hasSingleton(Laws)).toBe(true)
+    unloadScene(world, scene)
+    expect(world.hasSingleton(Laws)).toBe(false)
   })
 
   test('see names, booleans and the data of objects, and may change only some rows', () => {

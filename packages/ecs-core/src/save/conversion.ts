@@ -13,11 +13,13 @@ import { type Migration, migrationsOf } from './migration.ts'
 
 /** One field's values on their way. */
 interface Source {
-  /** As errors and `drop` name it. */
+  /** As errors and `drop` name it: by its name in the file, unless a migration made it. */
   readonly label: string
   /** Undefined once a migration has written it: the column then holds values, and undefined for the default. */
   readonly saved: SavedField | undefined
   readonly column: Column
+  /** Whether it is there only for `convert` to read: it is dropped by name, or is a default that a prefab relied on. */
+  readonly onlyRead: boolean
 }
 
 /** Converts the rows of one file. */
@@ -41,13 +43,11 @@ export class Converter {
   /** The same, with undefined where the file has nothing, or where `given` is false. */
   given(type: SavedType, info: TypeInfo, rows: Rows, given?: readonly boolean[]): (Column | undefined)[] {
     const steps = migrationsOf(info).slice(type.version - 1)
-    // A conversion must see the defaults that a prefab relied on.
-    const wanted = steps.some((step) => step.convert) ? undefined : given
     let sources = new Map<string, Source>()
     for (const [k, saved] of type.fields.entries()) {
       const label = `${type.name}.${saved.name}`
-      if (wanted?.[k] === false || this.#mismatches.drops(label)) continue
-      sources.set(saved.name, { label, saved, column: rows.columns[k] })
+      const onlyRead = given?.[k] === false || this.#mismatches.drops(label)
+      sources.set(saved.name, { label, saved, column: rows.columns[k], onlyRead })
     }
     for (const [index, step] of steps.entries()) {
       sources = this.#renamed(sources, step.rename ?? {})
@@ -59,7 +59,7 @@ export class Converter {
     const columns: (Column | undefined)[] = layout.fields.map(() => undefined)
     for (const [name, source] of sources) {
       const k = layout.names.indexOf(name)
-      if (this.#mismatches.drops(source.label)) continue
+      if (source.onlyRead) continue
       if (k < 0) {
         this.#mismatches.unknown(
           source.label,
@@ -75,7 +75,8 @@ export class Converter {
     for (const [old, source] of sources) {
       const name = Object.hasOwn(names, old) ? names[old] : old
       const other = renamed.get(name)
-      if (other) {
+      if (other && source.onlyRead) continue
+      if (other && !other.onlyRead) {
         const problem = `A migration gives ${other.label} and ${source.label} the same name`
         this.#mismatches.unfit(source.label, `${problem}. Drop one in an earlier migration`)
       }
@@ -110,7 +111,10 @@ export class Converter {
         column[row] = value
       }
     }
-    for (const [key, column] of written) sources.set(key, { label: `${name}.${key}`, saved: undefined, column })
+    for (const [key, column] of written) {
+      const label = sources.get(key)?.label ?? `${name}.${key}`
+      sources.set(key, { label, saved: undefined, column, onlyRead: this.#mismatches.drops(label) })
+    }
   }
 
   /** Reads cells as the values that they stand for. */

@@ -1,6 +1,7 @@
 // Builds the image that a file stands for, given today's definitions. It touches no world. Each type's values
 // are converted once, and then dealt out to the tables that hold it, in the order that the file lists them.
 
+import { SceneSingletons } from '../scene/records.ts'
 import { Children, Parent } from '../schema/built-ins.ts'
 import type { Column } from '../schema/column.ts'
 import { type Part, partOf, type TypeInfo } from '../schema/definition.ts'
@@ -12,9 +13,11 @@ import { BLOCK, Pool } from '../storage/pool.ts'
 import { compareText } from '../storage/table.ts'
 import { Converter } from './conversion.ts'
 import { checkHierarchy, type Links, slotsOfFile } from './entities.ts'
-import { corrupt, type SavedTable, type SaveFile } from './format.ts'
+import { corrupt, type SavedPrefab, type SavedTable, type SaveFile } from './format.ts'
 import { type Mismatches, matchTypes } from './matching.ts'
+import { migrationsOf } from './migration.ts'
 import { copyLists, joined, rangeOf } from './ranges.ts'
+import { renameBookmarks, renamesOf } from './renames.ts'
 
 /** One type of the file, converted. */
 interface Loaded {
@@ -38,7 +41,7 @@ interface Member {
 }
 
 /** All of an image but the plug-ins' states. */
-export function imageOfFile(file: SaveFile, known: Iterable<TypeInfo>, mismatches: Mismatches): Omit<Image, 'states'> {
+export function imageOfFile(file: SaveFile, known: readonly TypeInfo[], mismatches: Mismatches): Omit<Image, 'states'> {
   const slots = slotsOfFile(file)
   const infos = matchTypes(file.types, known, mismatches)
   const converter = new Converter(mismatches)
@@ -49,6 +52,10 @@ export function imageOfFile(file: SaveFile, known: Iterable<TypeInfo>, mismatche
     return { info, values, columns: values, holders: [], taken: 0 }
   })
   mismatches.settle()
+
+  const renames = renamesOf(file.types, infos, known)
+  const owned = loaded[infos.indexOf(SceneSingletons.info)]?.values
+  if (owned) owned[0] = (owned[0] as string[]).map((name) => renames.get(name) ?? name)
 
   const image = { pools: new Map(), singletons: new Map(), events: new Map() }
   for (const [index, type] of loaded.entries()) {
@@ -71,13 +78,17 @@ export function imageOfFile(file: SaveFile, known: Iterable<TypeInfo>, mismatche
     }
   }
   checkHierarchy(slots.handles, linksOf(Parent.info), linksOf(Children.info))
-  return { ...slots, ...image, tables, bookmarks: new Map(file.bookmarks) }
+  return { ...slots, ...image, tables, bookmarks: renameBookmarks(file.bookmarks, renames) }
 }
 
 function rebuildPrefabs(file: SaveFile, infos: readonly (TypeInfo | undefined)[], converter: Converter): void {
   const sizes: number[] = []
+  const migrates = (type: number) => {
+    const { kind, version } = file.types[type]
+    return kind !== 'buffer' && !!infos[type] && migrationsOf(infos[type]).length >= version
+  }
   for (const saved of file.prefabs) {
-    const parts = saved.parts.flatMap(({ type, values }): Part[] => {
+    const parts = mergeParts(saved.parts, migrates).flatMap(({ type, values }): Part[] => {
       const info = infos[type]
       if (!info || !values) return info ? [info.type as unknown as Part] : []
       const columns = converter.given(file.types[type], info, values, values.given)
@@ -91,6 +102,28 @@ function rebuildPrefabs(file: SaveFile, infos: readonly (TypeInfo | undefined)[]
     sizes.push(size)
     converter.prefabs.push(prefab)
   }
+}
+
+/**
+ * Lays each part of a `wanted` type over the earlier ones of that type, as a spawn does, since a migration must see
+ * the values that they come to together.
+ */
+function mergeParts(parts: SavedPrefab['parts'], wanted: (type: number) => boolean): SavedPrefab['parts'] {
+  const merged: SavedPrefab['parts'] = []
+  const places = new Map<number, number>()
+  for (const part of parts) {
+    const { type, values } = part
+    const earlier = merged[places.get(type) ?? -1]?.values
+    if (!earlier || !values) {
+      if (values && wanted(type)) places.set(type, merged.length)
+      merged.push(part)
+      continue
+    }
+    const given = values.given.map((flag, k) => flag || earlier.given[k])
+    const columns = values.given.map((flag, k) => (flag ? values : earlier).columns[k])
+    merged[places.get(type) as number] = { type, values: { count: 1, given, columns } }
+  }
+  return merged
 }
 
 function fillPool(type: Loaded, lengths: Uint32Array): Pool {

@@ -59,7 +59,7 @@ export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: Loa
   const file = readFile(viewOf(bytes))
   const mismatches = new Mismatches(drop)
   const states = matchStates(file, storage, mismatches)
-  const image = { ...imageOfFile(file, catalog.types.values(), mismatches), states }
+  const image = { ...imageOfFile(file, [...catalog.types.values()], mismatches), states }
 
   try {
     // What can still fail is memory, or a plug-in whose `restore` objects to data that its `check` let through.
