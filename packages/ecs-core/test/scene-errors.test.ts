@@ -297,3 +297,11 @@ test('a path or a parsed object in place of the file is told how to get the text
   expect(() => loadScene(new World(), './levels/cave.json')).toThrow(/is a path\. Read or fetch/)
   expect(() => loadScene(new World(), { version: 1 } as never)).toThrow(/parsed already.*\?raw/)
 })
+
+test('a web page in place of the file points to its address', () => {
+  expect(() => loadScene(new World(), '\n<!doctype html>')).toThrow(/scene:2:1: This is HTML.*check its address/)
+})
+
+test('a prefab in a file that has none is told where to come from', () => {
+  expect(() => loadScene(new World(), sceneOf({ entities: [{ prefab: 'orc' }] }))).toThrow('Add it to "prefabs"')
+})

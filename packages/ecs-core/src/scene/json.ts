@@ -44,6 +44,9 @@ class Parser {
   }
 
   file(): Json {
+    // Many servers answer a wrong address with their front page.
+    if (this.#peek() === '<')
+      this.#fail({ at: 0 }, 'This is HTML or XML, not JSON. If it was fetched, check its address.')
     const root = this.#value(undefined, undefined, 0)
     if (this.#peek()) this.#unexpected(root, 'the end of the file')
     return root

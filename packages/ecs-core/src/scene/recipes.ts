@@ -82,7 +82,10 @@ export class Recipes implements References {
       return entry
     }
     const given = prefabs.get(name)
-    if (!given) source.invalid(place, `There is no prefab ${show(name)}. ${suggest(name, prefabs.keys())}`)
+    if (!given) {
+      const fix = prefabs.size ? suggest(name, prefabs.keys()) : 'Add it to "prefabs", in the file or in the options.'
+      source.invalid(place, `There is no prefab ${show(name)}. ${fix}`)
+    }
     if (this.#reading.includes(name)) {
       const cycle = [...this.#reading.slice(this.#reading.indexOf(name)), name].map(show).join(' → ')
       source.invalid(place, `These prefabs form a cycle: ${cycle}. Remove one of its links.`)
