@@ -71,6 +71,19 @@ test('a child at rest wakes no change filter', () => {
   expect(moved.count).toBe(2)
 })
 
+test('a child that stays at NaN is at rest too', () => {
+  const world = new World().use(transform2d())
+  const root = world.spawn(Transform({ x: Number.NaN }), children(LocalTransform))
+  const moved = world.query().changed(Transform)
+  world.update(0)
+  moved.toArray()
+  world.update(0)
+  expect(moved.toArray()).toEqual([])
+  world.set(root, Transform, { x: 1 })
+  world.update(0)
+  expect(moved.count).toBe(2)
+})
+
 test('Interpolated holds the pose at the start of the latest step', () => {
   const world = new World().addSystems(drift)
   world.use(transform2d()).use(transform2d())

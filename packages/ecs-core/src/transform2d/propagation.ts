@@ -121,7 +121,7 @@ class Propagator {
 function write(column: Float32Array, row: number, value: number): number {
   const old = column[row]
   column[row] = value
-  return column[row] === old ? 0 : 1
+  return column[row] === old || (Number.isNaN(old) && Number.isNaN(value)) ? 0 : 1
 }
 
 const propagators = new WeakMap<World, Propagator>()
