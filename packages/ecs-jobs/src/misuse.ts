@@ -2,6 +2,7 @@ import { ShoalError } from '@shoaljs/ecs-core'
 
 function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 60))
+  if (typeof value === 'function' && 'default' in value && 'kind' in value) return String(value.kind)
   if (typeof value === 'function') return value.name || 'a function'
   if (typeof value === 'object' && value) return Array.isArray(value) ? 'an array' : 'an object'
   return typeof value === 'bigint' ? `${value}n` : String(value)

@@ -65,6 +65,25 @@ const KERNELS = {
     '(a, b) => { let s = a.u8, t = b.u8; for (let i = 0; 5 > i; i = i + 1) { const u = s; s = t; t = u } a.u8 = s; a.u16 = t }',
   'a loop that a minifier folds into its head':
     '(a, b) => { let i = 0; while (i < 9) { if (a.u8 < i * 30) break; a.u16 += i; i++ } a.i8 = i }',
+  'neighbouring items':
+    '(a, b, o, { items }) => { for (let i = 0; i + 1 < items.length; i++) a.i32 += items[i + 1].u8 - items[i].u8 * b.u8 }',
+  'a counter that runs ahead of its test':
+    '(a, b, o, { items }) => { let i = 0; for (; items.length > i - 2; i++) a.u16 += items[i]?.u8 ?? 1; a.u8 = i }',
+  'a counter that its test steps':
+    '(a, b, o, { n, items }) => { let i = items.length, j = 0, k = 3; while (i--) { if (items[i].p > b.p) break; a.u8 += i } while (b.on && ++j < n + 3) a.u16 += j; while (k-- > 0 && a.i32 & 1 << k); a.i8 = i; a.i16 = j; a.u32 = k }',
+  'a counter that meets its end':
+    '(a, b, o, { items }) => { for (let i = 0; i !== items.length; i++) a.u8 += items[i].u8; for (let i = 3; i; i--) a.u16 += i }',
+  'a counter that is stepped on each path, or twice':
+    '(a, b) => { let i = 0, j = 0; while (i < 5) { if (b.u8 >> i & 1) { i++; continue } a.u8 += i; i++ } while (j < 6) a.u16 += j++ * j++; a.i8 = i + j }',
+  'other tests before that of the counter':
+    '(a, b) => { for (let i = 0; i < b.u8 && i !== 6 && i + b.i8 < 99 && i < 9; i += 2) a.u8++ }',
+  'a variable in its condition that is no counter':
+    '(a, b) => { let i = 0; for (let go = true, sum = 0; go && sum < 300 && i < 5; go = b.on, sum += b.u8) { i++; a.on = go } a.u8 = i }',
+  'an end that only a test before it makes safe':
+    '(a, b, o, { items }) => { for (let i = 0; items.length > 0 && i <= (items[0].u8 & 3); i++) a.u8++ }',
+  'an array that a minifier leaves of an unused call':
+    '(a, b) => { b.on ? [a.u8++, b.x] : b.u8 && [a.i8--]; return [a.u16++, b.y], void [a.i16++] }',
+  'a swap as a condition': '(a, b) => { b.on && ([a.x, a.y] = [a.y, a.x]) && a.u8++ }',
   'a loop in dead code': '(a) => { let i = 3; if (false) while (i > 0) { i--; var v = 1 } a.x = v }',
   'a labelled block': '(a, b) => { done: { if (b.on) break done; a.u8 = 1 } a.i8 = 2 }',
 }

@@ -194,6 +194,25 @@ describe.for(PLATFORMS)('$name', ({ mode, pretend }) => {
     expect(xs(entities)).toEqual([10, 1, 20, 1, 1])
   })
 
+  test('the test that ends a loop can fail too', () => {
+    const entities = [world.spawn(Position)]
+    const walk = kernel(world.query(mut(Position)), { table: list({ n: u8 }) }, (pos, { table }) => {
+      for (let i = 0; table[i].n > 0 && i < table.length; i++) pos.x++
+      pos.x += 10
+    })
+    expect(() => walk({ table: [{ n: 1 }, { n: 1 }] })).toThrow(expect.objectContaining({ code: 'KERNEL_FAILED' }))
+    expect(xs(entities)).toEqual([2])
+  })
+
+  test('a duplicate that a kernel writes under a unique index is named as one', () => {
+    for (const x of [1, 2]) world.spawn(Position({ x }))
+    const byX = indexBy(world, Position, 'x', { unique: true })
+    const gather = kernel(world.query(mut(Position)), (pos) => {
+      pos.x = 2
+    })
+    expect(() => [gather(), byX.get(2)]).toThrow(expect.objectContaining({ code: 'DUPLICATE_KEY' }))
+  })
+
   test('what lies past the last row cannot fail a call', () => {
     const entities = [0, 99].map((y) => world.spawn(Position({ y })))
     world.destroy(entities[1])

@@ -95,6 +95,16 @@ describe.for(['with', 'without'])('%s WebAssembly', (having) => {
     ['for (let i = 0; i < 8; i--) u.x++', 'without a known end', 'Step a counter'],
     ['for (let i = 0; i < 8; i++) if (u.x) i--', 'without a known end', 'Step a counter'],
     ['for (let i = 0, n = 8; i < n; i++) n++', 'without a known end', 'Step a counter'],
+    ['for (let i = 0; i !== 7; i += 2) u.x++', 'without a known end', 'with < or >'],
+    ['for (let i = 0; i !== true; i++) u.x++', 'without a known end', 'with < or >'],
+    ['for (let i = 3; i != null; i--) u.x++', 'without a known end', 'with < or >'],
+    ['for (let i = 3; i !== args.count; i++) u.x++', 'without a known end', 'with < or >'],
+    ['for (let i = args.count; --i; ) u.x++', 'without a known end', 'with < or >'],
+    ['for (let i = 0, w = 1; i + w < 8; i++) w--', 'without a known end', 'Step a counter'],
+    ['for (let i = 0; i < i + 8; i++) u.x++', 'without a known end', 'Step a counter'],
+    ['for (let i = 0; 8 - i < 9; i++) u.x++', 'without a known end', 'Step a counter'],
+    ['for (let i = 0; i++ < 8; i--) u.x++', 'without a known end', 'Step a counter'],
+    ['let a, b; [u.x, u.hp] = [a, b] = [1, 2]', 'takes a member of an array', 'Only components'],
     ['let i = 0; while (i < 8) { if (u.x) continue; i++ }', 'without a known end', 'Step a counter'],
   ])('`%s` is refused with its text and a fix', ([statement, problem, fix]) => {
     const body = functionOf(`(u, s, t, p, args) => { ${statement} }`)
@@ -140,6 +150,7 @@ test('bad declarations and options are refused by name', () => {
     [() => kernel(query, { who: entityRef }, () => {}), '"who" must be f32'],
     [() => kernel(query, { dt: 0.1 }, () => {}), '"dt" must be f32'],
     [() => list({ inner: list({}) }), '"inner" must be f32'],
+    [() => list(f32), 'such as { x: f32 }, not f32.'],
     [() => list(Speed), 'the fields must be an object'],
     [() => jobs({ workers: -1 }), "workers must be 'auto' or"],
     [() => jobs({ worker: 1 }), 'not "worker"'],
@@ -148,6 +159,12 @@ test('bad declarations and options are refused by name', () => {
   ]) {
     expect(thrown(action)).toMatchObject({ code: 'INVALID_ARGUMENT', message: expect.stringContaining(message) })
   }
+})
+
+test('a kernel that is too long for the stack is refused', () => {
+  const query = new World().use(jobs({ workers: 0 })).query(mut(Speed))
+  const error = thrown(() => kernel(query, functionOf(`(s) => { ${'s.x *= s.x;'.repeat(20_000)} }`)))
+  expect(error).toMatchObject({ code: 'UNSUPPORTED_KERNEL', message: expect.stringContaining('is too long') })
 })
 
 test('a world without jobs() is told to use it', () => {

@@ -51,8 +51,13 @@ export function compile(call: string, source: string, terms: readonly Term[], pa
       .map((column) => ({ column, value: column.encode(flow.read(column.variable)) }))
     return { ...emit(columns, stores, isTruthy(flow.read(flow.failed)), (1 + slots.length) * 4), slots }
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error
-    const { where, message, fix } = error
+    // The stack has overflowed. Firefox calls that an InternalError.
+    const tooLong = /^(Range|Internal)Error$/.test((error as Error).name)
+    const refusal = tooLong
+      ? new Refusal('is too long to compile', 'Use a loop, or split it into several kernels.')
+      : error
+    if (!(refusal instanceof Refusal)) throw error
+    const { where, message, fix } = refusal
     const culprit = excerpt(where ? text.slice(where.start, where.end) : source)
     const line = where ? excerpt(surroundings(text, where.start)) : culprit
     const place = line === culprit ? '' : `, in ${line}`

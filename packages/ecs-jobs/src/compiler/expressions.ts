@@ -37,6 +37,9 @@ interface Place {
   set(value: Value): void
 }
 
+/** The value of an array that is never made. It can be tested, and any other use is refused. */
+const ARRAY = only({ kind: 'thing', name: 'an array' })
+
 const NO_FUNCTIONS: [string, string] = ['is a function', 'Write its body out where it is called.']
 const UNSUPPORTED: Record<string, [problem: string, fix: string]> = {
   ArrayExpression: ['makes an array', 'Use one variable for each element, or pass a list(...) parameter.'],
@@ -61,12 +64,12 @@ export function unsupported(node: AnyNode): Refusal {
   return new Refusal(problem, fix, node)
 }
 
-/** The value of an expression. Its side effects go into the flow. */
-export function evaluate(node: AnyNode, context: Context): Value {
-  return blaming(node, () => evaluateNode(node, context))
+/** The value of an expression. Its side effects go into the flow. `unused`: nothing else is wanted of it. */
+export function evaluate(node: AnyNode, context: Context, unused = false): Value {
+  return blaming(node, () => evaluateNode(node, context, unused))
 }
 
-function evaluateNode(node: AnyNode, context: Context): Value {
+function evaluateNode(node: AnyNode, context: Context, unused: boolean): Value {
   const { flow, scope } = context
   switch (node.type) {
     case 'Literal':
@@ -81,17 +84,24 @@ function evaluateNode(node: AnyNode, context: Context): Value {
     case 'Identifier':
       return flow.read(scope.find(node.name))
     case 'SequenceExpression':
-      return node.expressions.map((expression) => evaluate(expression, context)).pop() as Value
+      return node.expressions
+        .map((each, i, all) => evaluate(each, context, unused || i < all.length - 1))
+        .pop() as Value
+    case 'ArrayExpression':
+      // A minifier may leave one in place of a call whose result goes unused.
+      if (!unused) break
+      for (const element of node.elements) if (element) evaluate(element, context, true)
+      return ARRAY
     case 'UnaryExpression':
-      return unary(node.operator, evaluate(node.argument, context))
+      return unary(node.operator, evaluate(node.argument, context, node.operator === 'void'))
     case 'BinaryExpression':
       return binary(node.operator, evaluate(node.left, context), evaluate(node.right, context))
     case 'LogicalExpression':
-      return logical(node.operator, evaluate(node.left, context), () => evaluate(node.right, context), flow)
+      return logical(node.operator, evaluate(node.left, context), () => evaluate(node.right, context, unused), flow)
     case 'ConditionalExpression': {
       const test = isTruthy(evaluate(node.test, context))
-      const then = () => evaluate(node.consequent, context)
-      return selectValue(test, ...flow.branch(test, then, () => evaluate(node.alternate, context)))
+      const then = () => evaluate(node.consequent, context, unused)
+      return selectValue(test, ...flow.branch(test, then, () => evaluate(node.alternate, context, unused)))
     }
     case 'AssignmentExpression':
       return assignment(node, context)
@@ -227,7 +237,7 @@ export function bindTo(pattern: Pattern, source: AnyNode, context: Context): Val
   }
   const values = source.elements.map((element) => (element ? evaluate(element, context) : UNDEFINED))
   for (const [i, element] of pattern.elements.entries()) if (element) bind(element, values[i] ?? UNDEFINED, context)
-  return UNDEFINED
+  return ARRAY
 }
 
 /** Assigns a value to a name, a member or a destructuring pattern. */

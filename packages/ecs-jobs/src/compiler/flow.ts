@@ -104,8 +104,9 @@ export class Flow {
   /**
    * Builds a loop. `round` walks one round, and gives the scalar condition, the same for all rows, under which
    * that round runs. It is called again until it gives one and the shapes of the variables it assigns have settled.
+   * If it gives false, there is no loop: the flow stays as it was, and this gives false too.
    */
-  repeat(round: (loop: Loop) => Node | undefined): void {
+  repeat(round: (loop: Loop) => Node | undefined | false): boolean {
     const entry = this.#state
     const parked = this.#parked
     const parent = this.#region
@@ -126,6 +127,11 @@ export class Flow {
       this.#region = loop
       const condition = round(loop)
       this.#region = parent
+      if (condition === false) {
+        this.#state = entry
+        this.#parked = parked
+        return false
+      }
       const staying = this.#state.mask
       const leaving = this.#parked
       const end = [...leaving.values()].reduce((rest, state) => join(state, rest), this.#state)
@@ -157,5 +163,6 @@ export class Flow {
       }
       this.#state = { mask: leaving.size > 0 ? after(active) : entry.mask, values }
     }
+    return true
   }
 }

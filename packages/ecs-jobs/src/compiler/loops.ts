@@ -1,20 +1,18 @@
 // A kernel's loops are sure to end, and all rows go round them together. A row may leave early; it is then
 // masked off, and the loop stops when no row is left.
 
-import type { AnyNode, BinaryExpression, ForOfStatement, ForStatement, WhileStatement } from 'acorn'
+import type { AnyNode, ForOfStatement, ForStatement, WhileStatement } from 'acorn'
+import { type Counter, conjuncts, countersOf, courseOf } from './counter.ts'
 import { type Context, evaluate } from './expressions.ts'
 import type { Target } from './flow.ts'
 import { carried, lane, not, op, scalar } from './graph.ts'
-import { add, constant, FLOAT, isUniform, type Num, num, within } from './numbers.ts'
-import { binary } from './operators.ts'
+import { add, constant, num, within } from './numbers.ts'
 import { Refusal } from './refusal.ts'
 import { flatten, rebuild } from './shapes.ts'
-import { assignedIn } from './syntax.ts'
-import { isTruthy, only, toNumber, type Value, type Variable } from './values.ts'
+import { isTruthy, only, toNumber, type Value } from './values.ts'
 
 /** What is assumed of a loop whose end is a parameter, when estimating its cost. */
 const USUAL_TRIPS = 8
-const MIRRORED: Record<string, string> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' }
 
 /** Builds a `for...of` loop. `body` walks one round for an item. */
 export function loopOverList(node: ForOfStatement, context: Context, body: (item: Value) => void): void {
@@ -33,46 +31,11 @@ export function loopOverList(node: ForOfStatement, context: Context, body: (item
   })
 }
 
-interface Counter {
-  readonly variable: Variable
-  readonly start: Num
-  /** The loop runs while `counter operator bound`. */
-  readonly operator: string
-  readonly bound: AnyNode
-  readonly test: BinaryExpression
-}
-
-function conjuncts(test: AnyNode): AnyNode[] {
-  const both = test.type === 'LogicalExpression' && test.operator === '&&'
-  return both ? [...conjuncts(test.left), ...conjuncts(test.right)] : [test]
-}
-
-/** The first variable that `tests` compare, that starts alike in all rows, and that `stepping` assigns. */
-function findCounter(tests: AnyNode[], stepping: AnyNode, { flow, scope }: Context): Counter | undefined {
-  const assigned = assignedIn(stepping).map((target) => target.type === 'Identifier' && target.name)
-  for (const test of tests) {
-    if (assignedIn(test).length > 0) break
-    if (test.type !== 'BinaryExpression' || !Object.hasOwn(MIRRORED, test.operator)) continue
-    for (const [side, operator, bound] of [
-      [test.left, test.operator, test.right],
-      [test.right, MIRRORED[test.operator], test.left],
-    ] as const) {
-      if (side.type !== 'Identifier' || !assigned.includes(side.name)) continue
-      const variable = scope.find(side.name)
-      const start = toNumber(flow.read(variable))
-      if (isCountable(start)) return { variable, start, operator, bound, test }
-    }
-  }
-  return undefined
-}
-
-const isCountable = (a: Num) => a.precision !== FLOAT && Number.isFinite(a.min) && isUniform(a)
-
 function endless(node: AnyNode): Refusal {
   return new Refusal(
     'is a loop without a known end',
     'Step a counter by a constant, between ends that are constants, integer parameters or the length of a list: ' +
-      'for (let i = 0; i < 8; i++). Leave early with break.',
+      'for (let i = 0; i < 8; i++). Compare it in the condition, with < or >, and leave early with break.',
     node,
   )
 }
@@ -84,41 +47,59 @@ export function loopOverRange(
   exit: Target,
   body: () => void,
 ): void {
-  const { flow } = context
   const update = node.type === 'ForStatement' ? node.update : undefined
   const tests = node.test ? conjuncts(node.test) : []
-  const counter = (update && findCounter(tests, update, context)) || findCounter(tests, node, context)
-  if (!counter) throw endless(node)
-  const { variable, start, operator } = counter
-  const direction = operator[0] === '<' ? 1 : -1
-  // The step shows only after a round has been walked. If this guess was wrong, the round is walked again.
-  let step = direction
+  const round = () => {
+    body()
+    if (update) evaluate(update, context, true)
+  }
+  const counters = countersOf(tests, node, update, context)
+  if (!counters.some((counter) => loopByCounter(counter, tests, context, exit, round))) throw endless(node)
+}
 
-  flow.repeat((loop) => {
-    const bound = toNumber(evaluate(counter.bound, context))
-    if (!isCountable(bound) || bound.f64()[0].region === loop) throw endless(node)
-    const ends = [start.min, start.max, (direction > 0 ? bound.max : bound.min) + step]
+/** Builds a loop that `counter` is sure to end. If that is not sure, it does nothing and gives false. */
+function loopByCounter(counter: Counter, tests: AnyNode[], context: Context, exit: Target, round: () => void): boolean {
+  const { flow } = context
+  const { variable, start, operator } = counter
+  const place = tests.indexOf(counter.test)
+  const leaveUnless = (test: AnyNode) => flow.jump(exit, not(isTruthy(evaluate(test, context))))
+  // The step shows only after a round has been walked. If this guess was wrong, the round is walked again.
+  let guess: number | undefined
+
+  const built = flow.repeat((loop) => {
+    const course = courseOf(counter, context)
+    if (!course || course.bound.f64()[0].region === loop) return false
+    const { bound, lead, direction, meets } = course
+    const step = guess ?? direction
+    const ends = [start.min, start.max, (direction > 0 ? bound.max : bound.min) - lead + step]
     const shape = only(num(within(start.precision, ends, start.whole && Number.isInteger(step), start.minusZero), {}))
     const held = flatten(shape, only(start)).map((first) => carried(loop, first, true))
     let count = toNumber(rebuild(shape, held))
-    if (operator === '<' && count.whole && start.min >= 0) count = { ...count, indexOf: bound.lengthOf }
+    if (operator === '<' && count.whole && start.min >= 0 && lead >= 0) count = { ...count, indexOf: bound.lengthOf }
     for (const [i, next] of flatten(shape, only(add(count, constant(step)))).entries()) held[i].next = next
     const span = ((bound.constant ?? Number.NaN) - (start.constant ?? Number.NaN)) / step
     loop.trips = bound.lengthOf ?? (Number.isNaN(span) ? USUAL_TRIPS : Math.max(span, 1))
 
     flow.write(variable, only(count))
-    for (const test of tests) if (test !== counter.test) flow.jump(exit, not(isTruthy(evaluate(test, context))))
-    body()
-    if (update) evaluate(update, context)
+    tests.slice(0, place).forEach(leaveUnless)
+    const holds = isTruthy(evaluate(counter.test, context))
+    tests.slice(place + 1).forEach(leaveUnless)
+    round()
 
     if (flow.reachable) {
       const taken = toNumber(flow.read(variable)).step
-      if (taken?.from !== count || !Number.isFinite(taken.by) || Math.sign(taken.by) !== direction) throw endless(node)
+      if (taken?.from !== count || !Number.isFinite(taken.by) || Math.sign(taken.by) !== direction) return false
+      if ((meets && taken.by !== direction) || (lead !== 0 && !Number.isInteger(taken.by))) return false
       if (taken.by !== step) {
-        step = taken.by
+        guess = taken.by
         return undefined
       }
     }
-    return lane(isTruthy(binary(operator, only(count), only(bound))), 0)
+    return lane(holds, 0)
   })
+  if (!built) return false
+  // The test that ends the loop belongs to no round, and yet may step the counter or fail.
+  tests.slice(0, place).forEach(leaveUnless)
+  evaluate(counter.test, context)
+  return true
 }

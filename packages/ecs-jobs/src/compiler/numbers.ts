@@ -180,6 +180,7 @@ export function precisionOf(...args: Num[]): number {
 /** `a` in the rows of `mask` and `b` in the others. */
 export function selectNumber(mask: Node, a: Num, b: Num): Num {
   if (a === b || (a.constant !== undefined && Object.is(a.constant, b.constant))) return a
+  if (a.step && a.step.from === b.step?.from && a.step.by === b.step.by) return a
   const wideMask = () => spread('i64x2.extend_low_i32x4_s', mask)
   return num(joinFacts(a, b), {
     f32: () => select(mask, a.f32(), b.f32()),
@@ -215,17 +216,24 @@ function linear(name: 'add' | 'sub' | 'mul', a: Num, b: Num, ends: number[], min
   return compute(facts, [a, b], (is, _, x, y) => is(name, x, y), i32)
 }
 
+/** Notes that `result` is `a` plus a constant. Steps add up where nothing is rounded. */
+function stepped(result: Num, a: Num, by: number): Num {
+  const isSafe = (n: Num) => n.whole && Math.max(-n.min, n.max) < 2 ** 52
+  const earlier = a.step && [a.step.from, a, result].every(isSafe) ? a.step : { from: a, by: 0 }
+  return { ...result, step: { from: earlier.from, by: earlier.by + by } }
+}
+
 /** `a + b` */
 export function add(a: Num, b: Num): Num {
   if (a.constant !== undefined && b.constant === undefined) return add(b, a)
   const sum = linear('add', a, b, [a.min + b.min, a.max + b.max], a.minusZero && b.minusZero)
-  return b.constant ? { ...sum, step: { from: a, by: b.constant } } : sum
+  return b.constant ? stepped(sum, a, b.constant) : sum
 }
 
 /** `a - b` */
 export function subtract(a: Num, b: Num): Num {
   const difference = linear('sub', a, b, [a.min - b.max, a.max - b.min], a.minusZero)
-  return b.constant ? { ...difference, step: { from: a, by: -b.constant } } : difference
+  return b.constant ? stepped(difference, a, -b.constant) : difference
 }
 
 /** `a * b` */

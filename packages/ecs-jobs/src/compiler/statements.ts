@@ -31,7 +31,7 @@ export function walkFunction(node: FunctionNode, args: Value[]): Flow {
   }
   for (const [i, parameter] of node.params.entries()) bind(parameter, args[i], context)
   if (node.body.type === 'BlockStatement') walk(node.body, context)
-  else evaluate(node.body, context)
+  else evaluate(node.body, context, true)
   context.flow.land(RETURN)
   return context.flow
 }
@@ -56,7 +56,7 @@ function walkNode(node: AnyNode, context: Jumps, labels: string[]): void {
     case 'EmptyStatement':
       break
     case 'ExpressionStatement':
-      evaluate(node.expression, context)
+      evaluate(node.expression, context, true)
       break
     case 'BlockStatement': {
       const inner = enter(context, node.body)
@@ -74,7 +74,7 @@ function walkNode(node: AnyNode, context: Jumps, labels: string[]): void {
       )
       break
     case 'ReturnStatement':
-      if (node.argument) evaluate(node.argument, context)
+      if (node.argument) evaluate(node.argument, context, true)
       flow.jump(RETURN)
       break
     case 'BreakStatement':
@@ -107,7 +107,7 @@ function walkNode(node: AnyNode, context: Jumps, labels: string[]): void {
         flow.land(next)
       }
       if (init?.type === 'VariableDeclaration') walk(init, inner)
-      else if (init) evaluate(init, inner)
+      else if (init) evaluate(init, inner, true)
       if (node.type === 'ForOfStatement') loopOverList(node, inner, (item) => body(withItem(node, item, inner)))
       else loopOverRange(node, inner, end, body)
       flow.land(end)

@@ -1,3 +1,4 @@
+import { ShoalError } from '@shoaljs/ecs-core'
 import type { Parameters } from '../parameters.ts'
 import type { Rows } from './compiled-call.ts'
 
@@ -17,7 +18,8 @@ export function runPlain(
     try {
       body(...terms)
     } catch (cause) {
-      first ??= failure(cause)
+      // A unique index checks the writes of `each`, and its error says more than the kernel's could.
+      first ??= cause instanceof ShoalError && cause.code === 'DUPLICATE_KEY' ? cause : failure(cause)
     }
   })
   if (first) throw first
