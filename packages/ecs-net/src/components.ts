@@ -31,7 +31,10 @@ export const LocallyOwned = tag('LocallyOwned')
 /** Marks what `Predicted` works on in this tick: on the server all replicated entities, on a client those it predicts. */
 export const Simulated = tag('Simulated')
 
-/** A field of a message that the server fills with the id of the client that sent it. It never travels. */
+/**
+ * A field of a message that the server fills with the id of the client that sent it. A client cannot send it; from the
+ * server it travels as any `u32` does, so a message can be passed on.
+ */
 export const sender: u32 = u32(0)
 
 /** All reasons for which a connection ends, in their order on the wire. */

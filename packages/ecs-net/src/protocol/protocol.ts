@@ -85,7 +85,8 @@ function declared(what: string, list: readonly ProtocolEntry<DefinitionKind>[], 
     if (what !== 'input' && replication.codecs.some((codec) => codec.isPress)) {
       fail('INVALID_ARGUMENT', `${CALL}: ${type.name} is in ${what}, and only an input has presses. Use true.`)
     }
-    return replication
+    if (what !== 'input' && what !== 'toServer') return replication
+    return { type, codecs: replication.codecs.filter(({ name }) => type.fields[name] !== sender) }
   })
   checkList(
     what,

@@ -1,6 +1,5 @@
 import type { Definition, DefinitionKind, Field, Schema } from '@shoaljs/ecs-core'
 import { LocalTransform, Transform } from '@shoaljs/ecs-core/transform2d'
-import { sender } from '../components.ts'
 import { fail, refuse } from '../misuse.ts'
 import { type FieldCodec, type FloatOptions, fieldCodec } from './field-codec.ts'
 
@@ -37,11 +36,10 @@ export function replicate<Kind extends DefinitionKind, S extends Schema>(
   const isPose = [Transform, LocalTransform].includes(type as never)
   const codecs = Object.keys(chosen)
     .sort()
-    .flatMap((name) => {
+    .map((name) => {
       if (!names.includes(name)) {
         fail('UNKNOWN_FIELD', `${call}: ${type.name} has no field "${name}". Use one of: ${names.join(', ')}.`)
       }
-      if (type.fields[name] === sender) return []
       const defaults: FloatOptions = {
         smooth: type === (Transform as unknown),
         blend: isPose && name === 'rotation' ? 'angle' : type.kind === 'component' ? 'linear' : 'step',

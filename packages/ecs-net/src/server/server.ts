@@ -13,6 +13,7 @@ import type { Seat } from './connection.ts'
 import { Lobby, type News } from './lobby.ts'
 import type { ServerOptions } from './options.ts'
 import { Registry } from './registry.ts'
+import type { Relevance } from './snapshot-sender.ts'
 
 /** The state of a client's present connection. */
 export interface ConnectionStats {
@@ -195,12 +196,18 @@ export class ServerEnd implements Server {
     for (const entity of orphans) this.#world.destroy(entity)
   }
 
+  #relevanceFor(client: number): Relevance | undefined {
+    if (!this.#options.relevance) return undefined
+    const test = this.#options.relevance(client, this.#world)
+    checkFunction('server()', 'what relevance(client, world) returns', test)
+    return test
+  }
+
   /** Sends what the tick led to. The commands of `FixedStep` are played back after its last system, so this comes later. */
   finishTick(): void {
     if (!this.#isTickOpen) return
     this.#isTickOpen = false
     const { lobby, registry, tick } = this
-    const world = this.#world
     const isSnapshotDue = tick % lobby.interval === 0
     if (this.#hasAnyGone || isSnapshotDue) this.#destroyOrphans()
     if (isSnapshotDue) {
@@ -208,7 +215,7 @@ export class ServerEnd implements Server {
       const frame = registry.capture(tick, lobby.limits.rewind * lobby.tickRate)
       for (const { client, connection } of lobby.seats.values()) {
         try {
-          connection?.sendSnapshot(frame, () => this.#options.relevance?.(client, world))
+          connection?.sendSnapshot(frame, () => this.#relevanceFor(client))
         } catch (error) {
           registry.fault ??= error
         }

@@ -16,6 +16,7 @@ const checkers = new WeakMap<Definition, (values: object) => unknown>()
 
 /** Refuses values that a definition cannot hold, and numbers that are not finite. */
 export function checkValues(type: Definition, values: object, call: string): void {
+  if (typeof values !== 'object' || !values) refuse(call, `the values of ${type.name}`, 'an object', values)
   // An event cannot check values without being emitted, but a component with the same fields can.
   if (!checkers.has(type)) checkers.set(type, component(type.name, type.fields))
   checkers.get(type)?.(values)
