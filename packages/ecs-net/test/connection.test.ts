@@ -7,6 +7,7 @@ import {
   clientOf,
   clientSystem,
   Disconnected,
+  lagCompensation,
   memoryNetwork,
   netPrefab,
   networkOf,
@@ -63,6 +64,15 @@ describe('messages', () => {
     b.client.send(Chat, { from: a.client.id, text: 'sent before connecting' })
     rig.run(30)
     expect(chats()).toMatchObject([{ from: b.client.id, text: 'sent before connecting' }])
+  })
+
+  test('keep their sender when the server passes them on', () => {
+    const rig = createRig({ rules: protocol({ ...declaration, toClient: [Chat] }) })
+    const [listener, speaker] = [rig.join(), rig.join()]
+    const [said, heard] = [rig.world.reader(Chat), collect(listener.world, Chat)]
+    speaker.client.send(Chat, { from: 99, text: 'Hello' })
+    rig.run(10, () => said.each((chat) => rig.server.broadcast(Chat, chat)))
+    expect(heard()).toMatchObject([{ from: speaker.client.id, text: 'Hello' }])
   })
 
   test('translate handles, and wait for an entity that is still on its way', () => {
@@ -330,6 +340,10 @@ describe('misuse names the culprit', () => {
     ['INVALID_VALUE', 'Notice.level', () => host().broadcast(Notice, { level: 256 })],
     ['UNKNOWN_FIELD', 'jump', () => guest().setInput(Controls, { jump: true })],
     ['INVALID_ARGUMENT', 'Controls.aim', () => guest().setInput(Controls, { aim: 1e39 })],
+    ['INVALID_ARGUMENT', 'client.setInput()', () => guest().setInput(Controls)],
+    ['INVALID_ARGUMENT', 'relevance(client, world)', () => createRig({ options: { relevance: () => false } }).join()],
+    ['INVALID_ARGUMENT', 'an id', () => lagCompensation(createRig().world.query(Health))({ client: 1 }, () => {})],
+    ['INVALID_ARGUMENT', 'callback', () => lagCompensation(createRig().add().world.query(Health))(1)],
     ['LIMIT', '1024', () => guest().send(Chat, { text: 'x'.repeat(2000) })],
   ])('%s: %s', (code, culprit, action) => {
     expect(action).toThrow(expect.objectContaining({ code, message: expect.stringContaining(culprit) }))

@@ -1,9 +1,10 @@
-import { type ComponentType, type Entity, type Query, type QueryTerm, worldOf } from '@shoaljs/ecs-core'
+import { Children, type ComponentType, type Entity, type Query, type QueryTerm, worldOf } from '@shoaljs/ecs-core'
 import { checkFunction, fail, refuse } from '../misuse.ts'
 import { findNetwork } from '../network.ts'
 import { blend, blendedFields, hasJumped } from '../state/blend.ts'
 import { Overlay } from '../state/overlay.ts'
 import { isPredictedBy } from '../state/state.ts'
+import { placeDescendants } from './descendants.ts'
 import type { ServerEnd } from './server.ts'
 
 /**
@@ -12,10 +13,18 @@ import type { ServerEnd } from './server.ts'
  */
 export type Rewind = <T>(client: number, look: () => T, among?: readonly Entity[]) => T
 
+function checkRewind(client: unknown, look: unknown, among: unknown): void {
+  const call = 'rewind()'
+  if (!Number.isInteger(client)) refuse(call, 'the client', 'an id', client)
+  checkFunction(call, 'the callback', look)
+  if (among !== undefined && !Array.isArray(among)) refuse(call, 'among', 'an array of entities', among)
+}
+
 /**
  * Prepares hit tests against what a shooter saw. During a rewind, those of `targets` that the client interpolates have
- * their blended fields as it showed them. On a client they are that way already, so one system serves both ends.
- * If `look` makes spatial queries, pass `spatialOf(world)` as `space`, which must be told that things have moved.
+ * their blended fields as it showed them, and their children follow. On a client they are that way already, so one
+ * system serves both ends. If `look` makes spatial queries, pass `spatialOf(world)` as `space`, which must be told
+ * that things have moved.
  */
 export function lagCompensation<Terms extends readonly QueryTerm[]>(
   targets: Query<Terms>,
@@ -25,7 +34,12 @@ export function lagCompensation<Terms extends readonly QueryTerm[]>(
   const world = worldOf(targets)
   const network = findNetwork(world, call)
   if (space !== undefined) checkFunction(call, 'space.refresh', space?.refresh)
-  if (network.role === 'client') return (_, look) => look()
+  if (network.role === 'client') {
+    return (client, look, among) => {
+      checkRewind(client, look, among)
+      return look()
+    }
+  }
   const { lobby, registry } = network as ServerEnd
   const fields = blendedFields(lobby.layout.state)
   const overlay = new Overlay(world)
@@ -39,6 +53,7 @@ export function lagCompensation<Terms extends readonly QueryTerm[]>(
     const place = frames.findLastIndex((frame, i) => frame.tick <= tick || !i)
     const [before, after = before] = [frames[place], frames[place + 1]]
     const share = after === before ? 0 : Math.max(0, tick - before.tick) / (after.tick - before.tick)
+    const parents: Entity[] = []
     for (const entity of entities) {
       const slot = registry.slotOf(entity)
       const from = before.states[slot]
@@ -51,12 +66,13 @@ export function lagCompensation<Terms extends readonly QueryTerm[]>(
         if (Number.isNaN(value) || !world.has(entity, type)) continue
         overlay.set(entity, type, mirror.lookups[field.wire.index][field.cell], value)
       }
+      if (world.has(entity, Children)) parents.push(entity)
     }
+    for (const parent of parents) placeDescendants(world, parent, overlay)
   }
 
   return (client, look, among) => {
-    checkFunction('rewind()', 'the callback', look)
-    if (among !== undefined && !Array.isArray(among)) refuse('rewind()', 'among', 'an array of entities', among)
+    checkRewind(client, look, among)
     if (rewinding) fail('REENTRANT', 'rewind() was called inside a rewind. Finish one before the next.')
     rewinding = true
     try {
