@@ -1,5 +1,17 @@
-import { children, FixedStep, mut, Name, Parent, prefab, randomFromIndex, system, tag } from '@shoaljs/ecs-core'
-import { Transform } from '@shoaljs/ecs-core/transform2d'
+import {
+  children,
+  component,
+  FixedStep,
+  mut,
+  Name,
+  object,
+  Parent,
+  prefab,
+  randomFromIndex,
+  system,
+  tag,
+} from '@shoaljs/ecs-core'
+import { LocalTransform, Transform, transform2d } from '@shoaljs/ecs-core/transform2d'
 import { Body, Collider, physics2d, spatialOf, Velocity } from '@shoaljs/ecs-physics2d'
 import { describe, expect, test } from 'vitest'
 import {
@@ -247,6 +259,48 @@ describe('a predicted spawn', () => {
     expect(rig.world.get(player.serverEntity, Gun).shots).toBe(1)
   })
 
+  test('keeps what observers gave it, through rollbacks', () => {
+    const View = component('View', { picture: object() })
+    const rig = createRig({ conditions: { delay: 0.1 }, systems: [join, fly, walk(), surprise] })
+    const player = rig.join()
+    const { world } = player
+    const pictures = new Set()
+    world.onAdd(Fuse, (bullet) => {
+      const picture = { bullet }
+      pictures.add(picture)
+      world.add(bullet, View({ picture }))
+    })
+    world.onRemove(View, (_, { picture }) => pictures.delete(picture))
+    const [[bullet]] = fire(rig, player, 30)
+    expect([world.get(bullet, View).picture, ...pictures]).toEqual([{ bullet }, { bullet }])
+    rig.run(90)
+    expect(pictures.size).toBe(0)
+  })
+
+  test('starts from a child’s place in a replay too', () => {
+    const shoot = system({
+      name: 'shoot',
+      group: Predicted,
+      setup: (world) => world.query(mut(Transform), Controls, Owner),
+      update({ world, commands }, players) {
+        players.each((pose, { x, fire }, { client }, player) => {
+          const [muzzle] = world.children(player)
+          if (fire) commands.spawn(Bullet, Owner({ client }), Transform(world.get(muzzle, Transform)))
+          pose.x += x / 10
+        })
+      },
+    })
+    const rig = createRig({ conditions: { delay: 0.1 }, systems: [use(transform2d()), join, fly, shoot] })
+    const player = rig.join()
+    player.world.spawn(LocalTransform({ x: 1 }), Parent({ entity: player.entity }))
+    rig.world.spawn(LocalTransform({ x: 1 }), Parent({ entity: player.serverEntity }))
+    player.client.setInput(Controls, { x: 1 })
+    rig.run(10)
+    rig.world.set(player.serverEntity, Health, { hp: 1 })
+    fire(rig, player, 50)
+    expect(player.client.stats.rollbacks).toBe(1)
+  })
+
   test('that a replay would spare still stays dead', () => {
     // It stands for a hit on an interpolated entity, which is elsewhere by the time of the replay.
     const hit = system({
@@ -353,6 +407,24 @@ describe('with physics in the predicted group', () => {
       expect(results).toEqual(Array(10).fill([false, true, false]))
     },
   )
+})
+
+test('a rewind takes children along, and puts them back', () => {
+  const Limb = tag('Limb')
+  const arm = prefab(LocalTransform({ x: 2, rotation: 1 }), children(prefab(Limb, LocalTransform({ x: 1, y: 3 }))))
+  const Golem = netPrefab({ name: 'Golem' }, Transform({ rotation: 0.5, scaleY: -2 }), Speed({ x: 12 }), children(arm))
+  const rules = protocol({ ...declaration, prefabs: [...declaration.prefabs, Golem] })
+  const rig = createRig({ conditions: { delay: 0.075 }, rules, systems: [use(transform2d()), join, fly] })
+  rig.world.spawn(Golem)
+  const { world, client } = rig.join()
+  const limbIn = (each) => each.get(each.query(Limb).single(), Transform)
+  const shown = new Map()
+  rig.run(30, () => shown.set(client.tick, limbIn(world)))
+  const present = limbIn(rig.world)
+  const past = lagCompensation(rig.world.query(Speed))(client.id, () => limbIn(rig.world))
+  for (const [field, value] of Object.entries(shown.get(rig.server.tick))) expect(past[field]).toBeCloseTo(value, 4)
+  expect(present.x - past.x).toBeGreaterThan(2)
+  expect(limbIn(rig.world)).toEqual(present)
 })
 
 test('a timed spawn is not doubled when another entity is brought to the present', () => {

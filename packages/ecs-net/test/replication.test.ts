@@ -17,10 +17,24 @@ import {
   tag,
   u8,
   u32,
+  World,
 } from '@shoaljs/ecs-core'
+import { load, save } from '@shoaljs/ecs-core/save'
 import { Interpolated, Transform, teleport } from '@shoaljs/ecs-core/transform2d'
 import { describe, expect, test } from 'vitest'
-import { LocallyOwned, netPrefab, Owner, protocol, Replicated, replicate } from '../src/index.ts'
+import {
+  client,
+  LocallyOwned,
+  memoryNetwork,
+  netPrefab,
+  Owner,
+  protocol,
+  Replicated,
+  replicate,
+  Simulated,
+  server,
+  serverOf,
+} from '../src/index.ts'
 import {
   BAD_LINK,
   Controls,
@@ -28,6 +42,7 @@ import {
   createRig,
   Drone,
   Frozen,
+  game,
   Health,
   Link,
   named,
@@ -100,6 +115,23 @@ test('only the chosen fields travel, and the rest come from the prefab', () => {
   expect(world.get(named(world, 'a'), Transform)).toMatchObject({ x: 1, scaleX: 1 })
 })
 
+test.each(['before', 'after'])(
+  'a component that is switched off %s joining returns with the prefab’s values',
+  (when) => {
+    const rig = createRig()
+    const entity = crate(rig, 'a', Health({ hp: 3 }))
+    if (when === 'before') rig.world.disable(entity, Health)
+    const { world } = rig.join()
+    rig.world.disable(entity, Health)
+    rig.run(30)
+    const added = []
+    world.onAdd(Health, (each) => added.push(world.get(each, Health)))
+    rig.world.enable(entity, Health)
+    rig.run(30)
+    expect(added).toEqual([{ hp: 3, max: 7 }])
+  },
+)
+
 test('the server rounds its own values to the precision', () => {
   const rig = createRig()
   const entity = crate(rig, 'a', Transform({ x: 1.23456, y: Number.NaN }), Path([{ x: 0.26 }]))
@@ -152,6 +184,20 @@ test('an entity that was idle while the tick counter wrapped still updates', () 
   expect(player.world.get(named(player.world, 'idle'), Transform).x).toBe(49)
   expect(player.client.stats.rollbacks).toBe(0)
   expect(rig.drops).toEqual([])
+})
+
+test('a server that is installed after a load goes on from the saved tick and entities', () => {
+  const earlier = createRig()
+  crate(earlier, 'a')
+  earlier.run(50)
+  const host = new World()
+  load(host, save(earlier.world), { types: [Transform, Health, Replicated, Simulated] })
+  const transport = memoryNetwork()
+  const guest = new World().use(client(game, { transport }))
+  host.use(server(game, { transport }))
+  for (let step = 0; step < 30; step++) for (const part of [transport, host, guest]) part.update(1 / 60)
+  expect([serverOf(host).tick, host.time.tick]).toEqual([80, 80])
+  expect(picture(guest)).toEqual(picture(earlier.world))
 })
 
 test('an entity at rest costs nothing', () => {
@@ -366,6 +412,29 @@ describe('relevance', () => {
     const { world, client } = rig.join()
     expect(world.get(world.query(Link).single(), Link).to).toBe(NO_ENTITY)
     expect(client.stats.rollbacks).toBe(0)
+  })
+
+  test.each([Crate, Drone])('a predicted entity’s references are filled in as soon as a $name returns', (kind) => {
+    const rig = createRig({ conditions: { delay: 0.075 }, options: { relevance: near } })
+    const target = rig.world.spawn(kind, Name({ value: 'target' }))
+    rig.world.spawn(Drone, Link({ to: target }), Path([{ x: 1 }, { via: target }]))
+    const { world } = rig.join()
+    const holder = world.query(Link).single()
+    for (const isNear of [false, true, false, true]) {
+      rig.world.set(target, Transform, { x: isNear ? 0 : 50 })
+      rig.until(() => !!named(world, 'target') === isNear)
+      const refs = [world.get(holder, Link).to, ...world.buffer(holder, Path).column('via')]
+      const shown = named(world, 'target')
+      expect(refs.map((ref) => (world.isAlive(ref) ? ref : undefined))).toEqual([shown, undefined, shown])
+    }
+  })
+
+  test('a predicted child is linked as soon as its interpolated parent is shown', () => {
+    const rig = createRig({ options: { relevance: near } })
+    const { world } = rig.join()
+    rig.world.spawn(Drone, Name({ value: 'child' }), Parent({ entity: crate(rig, 'parent') }))
+    rig.until(() => named(world, 'parent'))
+    expect(world.children(named(world, 'parent'))).toEqual([named(world, 'child')])
   })
 })
 

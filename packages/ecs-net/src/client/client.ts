@@ -230,6 +230,7 @@ export class ClientEnd implements Client, UplinkListener {
     try {
       clock.advanceView(step)
       interpolation.show(clock.viewTick)
+      replicas.fillRefs()
       if (this.#hasNews) this.view.catchUp(snapshots.tick, snapshots.completeTick)
       this.#hasNews = false
       for (; ticks > 0; ticks--) {

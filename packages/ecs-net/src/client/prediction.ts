@@ -148,6 +148,7 @@ export class Prediction {
     this.isReplaying = true
     try {
       for (const [replica, state] of starts) if (!replica.entity) replicas.spawn(replica, state)
+      replicas.fillRefs()
       for (const [replica, state] of starts) {
         if (replica.entity && !world.isEnabled(replica.entity)) world.enable(replica.entity)
         replicas.write(replica, state)

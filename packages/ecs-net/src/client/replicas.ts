@@ -1,4 +1,4 @@
-import { type Entity, NO_ENTITY, Parent, type World } from '@shoaljs/ecs-core'
+import { type Entity, NO_ENTITY, Parent, type Prefab, type World } from '@shoaljs/ecs-core'
 import { LocallyOwned, Replicated } from '../components.ts'
 import { type Layout, PARENT, PREFAB, REPLICATED, type WireType } from '../protocol/protocol.ts'
 import { Mirror } from '../state/mirror.ts'
@@ -46,11 +46,19 @@ export class Replicas implements Ids {
   readonly interpolated = new Set<Replica>()
   readonly #world: World
   readonly #layout: Layout
+  /** By the cell that names a prefab. */
+  readonly #recipes: (Prefab | undefined)[]
   readonly #byEntity = new Map<Entity, Replica>()
+  /** The server's ids that have gained an entity since `fillRefs`. */
+  readonly #arrived = new Set<number>()
 
   constructor(world: World, layout: Layout) {
+    const { toValue } = layout.state[REPLICATED].codecs[PREFAB]
     this.#world = world
     this.#layout = layout
+    this.#recipes = Array.from({ length: layout.prefabs.size + 1 }, (_, cell) =>
+      layout.prefabs.get(toValue(cell) as string),
+    )
     this.mirror = new Mirror(world, layout.state, this)
     world.onRemove(Replicated, (entity) => {
       const replica = this.#byEntity.get(entity)
@@ -72,6 +80,16 @@ export class Replicas implements Ids {
     replica.entity = entity
     this.#byEntity.set(entity, replica)
     this.arrivals++
+    if (replica.id > 0) this.#arrived.add(replica.id)
+  }
+
+  /** Points predicted entities at what has just arrived. A rollback would too, but may be long in coming under a cap. */
+  fillRefs(): void {
+    if (!this.#arrived.size) return
+    for (const { entity, confirmed } of this.predicted) {
+      if (entity && confirmed) this.mirror.fillRefs(entity, confirmed.state, this.#arrived)
+    }
+    this.#arrived.clear()
   }
 
   #unlink(replica: Replica): void {
@@ -87,8 +105,7 @@ export class Replicas implements Ids {
 
   /** Gives a replica its entity, with all values in place for observers. */
   spawn(replica: Replica, state: State): void {
-    const { prefabs, state: types } = this.#layout
-    const recipe = prefabs.get(types[REPLICATED].codecs[PREFAB].toValue(identityOf(state, PREFAB)) as string)
+    const recipe = this.#recipes[identityOf(state, PREFAB)]
     const parts = state.types.flatMap((wire) => {
       return this.lacksParent(wire, state) ? [] : this.mirror.partOf(wire, state.rows[wire.index] as Row)
     })
@@ -102,7 +119,7 @@ export class Replicas implements Ids {
   /** Makes a replica's entity agree with a state. */
   write({ entity }: Replica, state: State): void {
     if (!entity) return
-    this.mirror.write(entity, state)
+    this.mirror.write(entity, state, this.#recipes[identityOf(state, PREFAB)])
     this.markOwnership(entity, state)
   }
 
@@ -111,12 +128,16 @@ export class Replicas implements Ids {
     else this.#world.remove(entity, LocallyOwned)
   }
 
-  /** Points the replicated references of predicted entities away from some entities, to the ones that stand for them. */
-  redirect(heirs: ReadonlyMap<Entity, Entity>): void {
-    if (!this.#layout.state.some((wire) => wire.hasRefs && wire.index !== PARENT)) return
+  /** Gives each heir the state of the entity that it stands for, and points the references of predicted entities at it. */
+  succeed(heirs: ReadonlyMap<Entity, Entity>): void {
+    const { mirror } = this
     for (const [entity, heir] of heirs) this.#byEntity.set(entity, this.#byEntity.get(heir) as Replica)
-    for (const { entity } of this.predicted) {
-      if (entity && this.#world.isEnabled(entity)) this.mirror.rewriteRefs(entity)
+    for (const [entity, heir] of heirs) {
+      const replica = this.#byEntity.get(heir)
+      if (replica) this.write(replica, mirror.read(entity, 0, undefined))
+    }
+    if (this.#layout.state.some((wire) => wire.hasRefs && wire.index !== PARENT)) {
+      for (const { entity } of this.predicted) if (entity && this.#world.isEnabled(entity)) mirror.rewriteRefs(entity)
     }
     for (const entity of heirs.keys()) this.#byEntity.delete(entity)
   }

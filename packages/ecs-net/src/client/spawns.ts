@@ -2,21 +2,14 @@
 // that tick's spawns of the same prefab and owner, so one spawn can be recognised in a snapshot, and again in a replay.
 // An input that reached the server late shifts the tick, so the nearest within a few ticks will do.
 //
-// A replay spawns a second entity for a spawn that has one already. The first takes over its components, so that
-// handles and views last from the first prediction to the entity's end.
+// A replay spawns a second entity for a spawn that has one already. The first takes over its replicated state and
+// nothing else, so that handles, views and whatever observers added last from the first prediction to the entity's end.
 
-import {
-  Children,
-  type Component,
-  type ComponentType,
-  type Definition,
-  type Entity,
-  Parent,
-  type World,
-} from '@shoaljs/ecs-core'
+import { type Entity, Parent, type World } from '@shoaljs/ecs-core'
 import { Simulated } from '../components.ts'
 import { PREFAB, SPAWN_INDEX, SPAWN_TICK } from '../protocol/protocol.ts'
 import { identityOf, isPredictedBy, ownerOf, type State } from '../state/state.ts'
+import type { Ticker } from '../state/ticker.ts'
 import { Replica, type Replicas } from './replicas.ts'
 
 /** By how many ticks the two ends may differ on a spawn. */
@@ -40,12 +33,14 @@ function kindOf(state: State): string {
 export class Spawns {
   readonly #world: World
   readonly #replicas: Replicas
+  readonly #ticker: Ticker
   #pending: Pending[] = []
   #lastId = 0
 
-  constructor(world: World, replicas: Replicas) {
+  constructor(world: World, replicas: Replicas, ticker: Ticker) {
     this.#world = world
     this.#replicas = replicas
+    this.#ticker = ticker
   }
 
   clear(): void {
@@ -142,27 +137,15 @@ export class Spawns {
     return pending
   }
 
-  /** Copies each entity to its heir, and points all references of predicted entities at the heirs. */
+  /** Hands each entity's state and replicated children to its heir. */
   #bequeath(heirs: ReadonlyMap<Entity, Entity>, spawned: readonly Entity[]): void {
     const world = this.#world
-    for (const [entity, heir] of heirs) {
-      world.enable(heir)
-      for (const type of world.componentsOf(entity)) {
-        if (type === Children) continue
-        const values = valuesAt(world, entity, type)
-        world.add(heir, values ? (type as unknown as (values: unknown) => ComponentType)(values) : type)
-      }
-    }
+    for (const heir of heirs.values()) world.enable(heir)
     for (const entity of spawned) {
       const heir = heirs.get(world.tryGet(entity, Parent)?.entity as Entity)
-      if (heir) world.set(heirs.get(entity) ?? entity, Parent, { entity: heir })
+      if (heir) world.set(entity, Parent, { entity: heir })
     }
-    this.#replicas.redirect(heirs)
+    this.#replicas.succeed(heirs)
+    for (const heir of heirs.values()) this.#ticker.placed(heir)
   }
-}
-
-function valuesAt(world: World, entity: Entity, type: ComponentType): unknown {
-  if (type.kind === 'tag') return undefined
-  if (type.kind === 'buffer') return [...world.buffer(entity, type as Definition<'buffer'>)]
-  return world.get(entity, type as Component)
 }

@@ -34,7 +34,7 @@ export class View implements SnapshotSink {
     const ticker = new Ticker(world)
     const replicas = new Replicas(world, layout)
     const inputs = new InputHistory(input, replicas)
-    const spawns = new Spawns(world, replicas)
+    const spawns = new Spawns(world, replicas, ticker)
     const smoothing = new Smoothing(world, replicas, fields, smoothingSeconds)
     const writer = input && new InputWriter(world, input, replicas)
     const controlled = input && world.query().with(input.type as Component, LocallyOwned)

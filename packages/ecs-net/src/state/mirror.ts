@@ -6,10 +6,12 @@ import {
   type FieldLookup,
   NO_ENTITY,
   Parent,
+  type Prefab,
   type Singleton,
   type World,
 } from '@shoaljs/ecs-core'
 import type { Cell } from '../protocol/field-codec.ts'
+import { prefabValues } from '../protocol/prefab-values.ts'
 import { PARENT, type WireType } from '../protocol/protocol.ts'
 import { cellOf, fieldValue, type Ids, type Row, rowOf, type State, sameRow, valuesOf } from './state.ts'
 
@@ -82,8 +84,11 @@ export class Mirror {
     return old && sameRow(row, old) ? old : row
   }
 
-  /** Makes an entity, or with `NO_ENTITY` the singletons, agree with a state. */
-  write(entity: Entity, state: State): void {
+  /**
+   * Makes an entity, or with `NO_ENTITY` the singletons, agree with a state.
+   * A component that has to be added takes the fields that do not travel from `recipe`.
+   */
+  write(entity: Entity, state: State, recipe?: Prefab): void {
     const world = this.#world
     for (const wire of entity ? this.#components : this.#singletons) {
       const row = state.rows[wire.index]
@@ -95,7 +100,24 @@ export class Mirror {
       else if (world.has(entity, type)) {
         world.enable(entity, type)
         this.writeRow(entity, wire, row)
-      } else world.add(entity, this.partOf(wire, row))
+      } else world.add(entity, this.partOf(wire, row, recipe))
+    }
+  }
+
+  /** Gives an entity those of a state's references that lead to one of `ids`, where its own lead nowhere. */
+  fillRefs(entity: Entity, state: State, ids: ReadonlySet<Cell>): void {
+    for (const wire of state.types) {
+      if (!wire.hasRefs) continue
+      const { codecs, index } = wire
+      const theirs = state.rows[index] as Row
+      const isNew = (cell: Cell, i: number) => codecs[i % codecs.length].isRef && ids.has(cell)
+      if (!theirs.some(isNew)) continue
+      const ours = this.#readRow(entity, wire, undefined)
+      if (index === PARENT && !ours) this.#writeParent(entity, this.#ids.entityOf(theirs[0] as number))
+      else if (index !== PARENT && ours?.length === theirs.length) {
+        const filled = ours.map((cell, i) => (!cell && isNew(theirs[i], i) ? theirs[i] : cell))
+        this.writeRow(entity, wire, filled)
+      }
     }
   }
 
@@ -108,12 +130,12 @@ export class Mirror {
   }
 
   /** A component with the values of a row, for `spawn` or `add`. */
-  partOf(wire: WireType, row: Row): ComponentType {
+  partOf(wire: WireType, row: Row, recipe?: Prefab): ComponentType {
     const { type, codecs } = wire
     if (type.kind === 'tag') return type as ComponentType
     const values = wire.isBuffer
       ? Array.from({ length: row.length / codecs.length }, (_, i) => valuesOf(wire, row, this.#ids, i * codecs.length))
-      : valuesOf(wire, row, this.#ids)
+      : { ...(recipe && prefabValues(recipe, type)), ...valuesOf(wire, row, this.#ids) }
     return (type as unknown as (values: unknown) => ComponentType)(values)
   }
 

@@ -1,5 +1,5 @@
 import type { Entity, World } from '@shoaljs/ecs-core'
-import { onTeleport, Transform, teleport } from '@shoaljs/ecs-core/transform2d'
+import { onTeleport, propagateTransforms, Transform, teleport } from '@shoaljs/ecs-core/transform2d'
 import { Owner, Replicated } from '../components.ts'
 import { Predicted } from '../predicted.ts'
 
@@ -26,6 +26,8 @@ export class Ticker {
     this.#time.tick = tick
     this.#time.elapsed = tick * world.fixedDt
     if (this.spawned.length) this.spawned = []
+    // A step places children once, but a client may run many ticks in it, and from poses that it has put back.
+    propagateTransforms(world)
     this.#running = true
     try {
       world.runGroup(Predicted, world.fixedDt, this.#time)
