@@ -38,7 +38,7 @@ export interface SpatialHit {
 
 /**
  * Finds colliders by place. A system's first query reads all colliders as they are then; its later ones in the same run
- * use that reading, unless colliders came, went or were teleported. Lists are ordered by slot, and so are ties.
+ * use that reading, unless colliders were spawned, destroyed or teleported. Lists and ties are ordered by slot.
  */
 export interface Spatial {
   /** The colliders that contain a point, or have it on their outline. */
