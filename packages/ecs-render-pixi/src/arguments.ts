@@ -3,6 +3,11 @@ import { ShoalError } from '@shoaljs/ecs-core'
 /** A value as an error message shows it. */
 export function shown(value: unknown): string {
   if (Array.isArray(value)) return 'an array'
+  if (value instanceof Promise) return 'a promise that was not awaited'
+  if (typeof Element === 'function' && value instanceof Element) return `a <${value.localName}>`
+  // A definition is a function too.
+  if (typeof value === 'function') return 'kind' in value ? `the ${value.kind} ${value.name}` : 'a function'
+  if (typeof value === 'object' && value !== null) return 'an object'
   return typeof value === 'string' ? JSON.stringify(value) : String(value)
 }
 
@@ -21,6 +26,11 @@ export function finite(what: string, value: number): number {
 export function positive(what: string, value: number): number {
   if (!(Number.isFinite(value) && value > 0)) throw badArgument(what, value, 'a finite number above 0')
   return value
+}
+
+/** Refuses what is not a function. */
+export function checkFunction(what: string, value: unknown): void {
+  if (typeof value !== 'function') throw badArgument(what, value, 'a function')
 }
 
 /** Returns `value` if it is one of `choices`. */

@@ -1,7 +1,7 @@
 import { type Component, type Entity, NO_ENTITY, ShoalError, system, type Tag, World } from '@shoaljs/ecs-core'
 import { transform2d } from '@shoaljs/ecs-core/transform2d'
-import { type Application, Container, type Texture, type Ticker } from 'pixi.js'
-import { badArgument, knownOptions } from './arguments.ts'
+import { type Application, Color, Container, type Texture, type Ticker } from 'pixi.js'
+import { badArgument, checkFunction, knownOptions } from './arguments.ts'
 import { WorldCamera } from './camera.ts'
 import { errorLog } from './error-log.ts'
 import { Floor, type FloorOptions } from './floor.ts'
@@ -76,12 +76,15 @@ class PixiRenderer implements Renderer {
     this.camera.zoom = options.zoom ?? 32
     const atlases = [options.atlases ?? []].flat().map((atlas) => checkAtlas('startRenderer: an atlas', atlas))
     this.sprites = new Sprites(world, this.container, atlases, this.report)
-    world.use(transform2d())
-    this.surface = app ? borrowSurface(app) : createSurface(parent, { background, ...pixi })
+    const borrowed = app && borrowSurface(app)
 
+    // The world can refuse these, if it has other things of their names. Nothing must be on the page by then.
+    world.use(transform2d())
     this.input = worldInput(world)
     this.loop = new FrameLoop(world, this.input)
     world.addSystems(...this.systems)
+
+    this.surface = borrowed || createSurface(parent, { background, ...pixi })
     this.app.stage.addChild(this.container)
     Object.assign(this.camera, this.surface.measure())
     this.pointer = this.listen(options.contextMenu)
@@ -137,7 +140,7 @@ class PixiRenderer implements Renderer {
 
   onFrame(listener: (dt: number) => void): () => void {
     this.checkAlive('onFrame')
-    if (typeof listener !== 'function') throw badArgument('renderer.onFrame: the callback', listener, 'a function')
+    checkFunction('renderer.onFrame: the callback', listener)
     const entry = { listener }
     this.listeners.add(entry)
     return () => void this.listeners.delete(entry)
@@ -260,6 +263,26 @@ class PixiRenderer implements Renderer {
   }
 }
 
+function checkOptions(options: RendererOptions): void {
+  const { app, parent, background, onError } = options
+  const needless = OWN_APP_OPTIONS.find((name) => app && options[name] !== undefined)
+  if (needless) throw badArgument(`startRenderer: ${needless}`, options[needless], 'it to your own app instead')
+  // A browser does not show what is inside a canvas.
+  if (parent !== undefined && (parent?.nodeType !== Node.ELEMENT_NODE || parent.localName === 'canvas')) {
+    throw badArgument(
+      'startRenderer: parent',
+      parent,
+      'an element, such as a div, for the renderer to put its canvas in',
+    )
+  }
+  if (onError !== undefined) checkFunction('startRenderer: onError', onError)
+  try {
+    new Color(background)
+  } catch {
+    throw badArgument('startRenderer: background', background, 'a colour, such as 0x10141c or "#10141c"')
+  }
+}
+
 /** Starts drawing a world and running its frames. It returns at once, and the first frame follows `renderer.ready`. */
 export function startRenderer(world: World, options: RendererOptions = {}): Renderer {
   if (!(world instanceof World)) throw badArgument('startRenderer: the world', world, 'a World')
@@ -270,11 +293,7 @@ export function startRenderer(world: World, options: RendererOptions = {}): Rend
   if (renderers.get(world)) {
     throw new ShoalError('RENDERER_START', 'startRenderer() got a world that has a renderer. Dispose that one first.')
   }
-  const needless = OWN_APP_OPTIONS.find((name) => options.app && options[name] !== undefined)
-  if (needless) throw badArgument(`startRenderer: ${needless}`, options[needless], 'it to your own app instead')
-  if (options.parent !== undefined && options.parent?.nodeType !== Node.ELEMENT_NODE) {
-    throw badArgument('startRenderer: parent', options.parent, 'an element')
-  }
+  checkOptions(options)
 
   const renderer = new PixiRenderer(world, options)
   renderers.set(world, renderer)

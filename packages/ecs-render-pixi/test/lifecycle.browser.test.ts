@@ -57,6 +57,16 @@ test('disposing before the start has finished, then starting again, leaves one w
   expect(result).toEqual([[undefined, 0], true, 1, ['ffffff'], []])
 })
 
+test('a start that the world refuses leaves nothing on the page', async () => {
+  const result = await run(async ({ startRenderer, rendererOf, World, tag, system, codeOf }) => {
+    const worlds = [new World(), new World().addSystems(system({ name: 'render.draw', update() {} }))]
+    worlds[0].spawn(tag('Mesh'))
+    const codes = worlds.map((world) => codeOf(() => startRenderer(world)))
+    return [codes, worlds.some(rendererOf), document.querySelectorAll('canvas').length]
+  })
+  expect(result).toEqual([['DUPLICATE_NAME', 'DUPLICATE_NAME'], false, 0])
+})
+
 test('disposing the world frees the canvas, the loop and every listener, also from within a frame', async () => {
   const { page, run } = await open()
   const session = await page.context().newCDPSession(page)

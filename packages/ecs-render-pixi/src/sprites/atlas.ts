@@ -21,6 +21,13 @@ export function textureAtlas(
 ): Atlas {
   knownOptions('textureAtlas', options, ['pixelsPerUnit'])
   const pixelsPerUnit = positive('textureAtlas: pixelsPerUnit', options.pixelsPerUnit ?? 32)
+  if (typeof textures !== 'object' || textures instanceof Texture || textures instanceof Promise) {
+    throw badArgument(
+      'textureAtlas: the first argument',
+      textures,
+      'a loaded spritesheet, or textures by name: { hero }',
+    )
+  }
   const named = textures instanceof Spritesheet ? { ...textures.textures, ...textures.animations } : textures
   const frames = new Map<string, readonly Texture[]>()
   for (const [name, value] of Object.entries(named ?? {})) {

@@ -1,5 +1,5 @@
 import { CanvasSource, DOMAdapter } from 'pixi.js'
-import { badArgument, knownOptions, positive } from '../arguments.ts'
+import { badArgument, checkFunction, knownOptions, positive } from '../arguments.ts'
 
 /** A picture that is drawn in code. */
 export interface Drawing {
@@ -15,12 +15,13 @@ export interface Drawing {
 
 /** Refuses what is not a `Drawing`. */
 export function checkDrawing(what: string, drawing: Drawing): void {
+  if (typeof drawing !== 'object' || !drawing) throw badArgument(what, drawing, 'a drawing: { width, height, draw }')
   knownOptions(what, drawing, ['width', 'height', 'images', 'draw'])
   const { width, height, images = 1, draw } = drawing
   positive(`${what}: width`, width)
   positive(`${what}: height`, height)
   if (!Number.isInteger(images) || images < 1) throw badArgument(`${what}: images`, images, 'a whole number above 0')
-  if (typeof draw !== 'function') throw badArgument(`${what}: draw`, draw, 'a function')
+  checkFunction(`${what}: draw`, draw)
 }
 
 /** The pixels that a length in world units takes. */

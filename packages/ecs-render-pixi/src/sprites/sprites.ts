@@ -44,8 +44,10 @@ export class Sprites {
 
   addAtlas(atlas: Atlas): () => void {
     this.useAtlases([...this.atlases, checkAtlas('renderer.addAtlas: the atlas', atlas)])
+    let removed = false
     return () => {
-      if (this.atlases.includes(atlas)) this.useAtlases(this.atlases.filter((other) => other !== atlas))
+      if (!removed && this.atlases.includes(atlas)) this.useAtlases(this.atlases.filter((other) => other !== atlas))
+      removed = true
     }
   }
 
