@@ -11,7 +11,7 @@ import {
   type World,
 } from '@shoaljs/ecs-core'
 import { Container, Sprite, Texture } from 'pixi.js'
-import { badArgument, knownOptions, oneOf, positive } from './arguments.ts'
+import { badArgument, checkFunction, knownOptions, oneOf, positive } from './arguments.ts'
 import { checkLayer, depthOf, detachAll, type PickVisitor } from './layers.ts'
 import { applyPose, type Poses, type PoseVisitor } from './pose.ts'
 import { Render } from './render-group.ts'
@@ -24,7 +24,7 @@ export interface ViewOptions<Value, View extends Container> {
   update?(view: View, value: Value, entity: Entity): void
   /** Called before the view and its children are destroyed, to release what else it holds. */
   destroy?(view: View, entity: Entity): void
-  /** More components whose changes call `update`. */
+  /** More components that call `update` when they change, come or go, or are switched on or off. */
   watch?: readonly Component[]
   /** The draw layer. The default is 0. */
   layer?: number
@@ -56,6 +56,14 @@ interface Bound<View> {
   syncedIn: number
 }
 
+/** No filter tells that a component has gone, so the entities that had a watched one are remembered. */
+interface Watched {
+  readonly type: Component
+  readonly holders: Query<readonly []>
+  /** Those that had it at their view's last update. */
+  readonly known: Set<Entity>
+}
+
 /** What a set of views needs of its renderer. */
 export interface ViewHost {
   readonly world: World
@@ -80,6 +88,7 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
   private readonly bound = new Map<number, Bound<View>>()
   private readonly container: Container
   private queries!: Record<'all' | 'added' | 'changed', Query<readonly []>>
+  private watched: readonly Watched[] = []
   private readonly system: System
   private readonly eachPose
   private readonly host: ViewHost
@@ -93,7 +102,11 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
       throw badArgument(`${call}: the type`, type, 'a component or a tag')
     }
     knownOptions(call, options, ['create', 'update', 'destroy', 'watch', 'layer', 'follow', 'pixelsPerUnit'])
-    if (typeof options.create !== 'function') throw badArgument(`${call}: create`, options.create, 'a function')
+    for (const name of ['create', 'update', 'destroy'] as const) {
+      if (name === 'create' || options[name] !== undefined) checkFunction(`${call}: ${name}`, options[name])
+    }
+    const watch = options.watch ?? []
+    if (!Array.isArray(watch)) throw badArgument(`${call}: watch`, watch, 'a list of components')
     oneOf(`${call}: follow`, options.follow ?? 'transform', ['transform', 'position', 'none'])
     const zIndex = depthOf('view', checkLayer(`${call}: layer`, options.layer ?? 0))
     this.unit = 1 / positive(`${call}: pixelsPerUnit`, options.pixelsPerUnit ?? 32)
@@ -107,7 +120,8 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
     for (let n = 2; taken.has(this.name); n++) this.name = `render.views ${type.name} ${n}`
     const setup = (world: World) => {
       const all = world.query().with(type)
-      this.queries = { all, added: all.added(type), changed: all.changed(type, ...(options.watch ?? [])) }
+      this.queries = { all, added: all.added(type), changed: all.changed(type, ...watch) }
+      this.watched = watch.map((type) => ({ type, holders: all.with(type), known: new Set() }))
     }
     const teardown = () => this.dispose()
     this.system = system({ name: this.name, group: Render, setup, update: () => this.draw(), teardown })
@@ -140,12 +154,19 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
       const present = new Set(queries.all.toArray())
       this.release([...bound.values()].filter(({ entity }) => !present.has(entity)))
     }
+    for (const { type, holders, known } of this.watched) {
+      if (this.disposed || known.size <= holders.count) continue
+      for (const entity of known) {
+        const record = this.recordOf(entity)
+        if (record && !this.host.world.isEnabled(entity, type)) this.update(record)
+      }
+    }
     if (!this.disposed && this.options.follow !== 'none') this.eachPose(this.place)
   }
 
   pick(x: number, y: number, visit: PickVisitor): void {
     for (const { entity, view } of this.bound.values()) {
-      if (!view?.visible || view.destroyed) continue
+      if (!view?.visible || view.destroyed || !(view.alpha > 0)) continue
       view.updateLocalTransform()
       const local = view.localTransform.applyInverse({ x, y })
       if (view.getLocalBounds().containsPoint(local.x, local.y)) visit(entity, this.container.zIndex)
@@ -192,6 +213,10 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
 
   private update(record: Bound<View>): void {
     const { view, entity } = record
+    for (const { type, known } of this.watched) {
+      if (this.host.world.isEnabled(entity, type)) known.add(entity)
+      else known.delete(entity)
+    }
     if (!view || view.destroyed || record.syncedIn === this.frame) return
     this.markSynced(record)
     this.attempt(() => this.options.update?.(view, this.valueOf(entity), entity))
@@ -222,6 +247,7 @@ export class ViewSet<Value, View extends Container> implements Views<View> {
     detachAll(this.container, new Set(records.flatMap(({ view }) => view ?? [])))
     for (const { entity, view } of records) {
       this.bound.delete(slotOf(entity))
+      for (const { known } of this.watched) known.delete(entity)
       if (!view) continue
       this.attempt(() => this.options.destroy?.(view, entity))
       if (!view.destroyed) destroyTree(view)

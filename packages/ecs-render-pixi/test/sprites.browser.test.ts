@@ -310,6 +310,61 @@ test('a floor stays put under the camera, however far it goes', async () => {
   expect(result).toEqual([...Array(3).fill([RED, BLUE, BLUE, BLUE]), [BLACK]])
 })
 
+test('a wrong argument is named, with what to give instead', async () => {
+  const messages = await run(async ({ start, drawAtlas, textureAtlas, solid, startRenderer, tag, World, pixi }) => {
+    const { renderer } = await start()
+    const create = () => new pixi.Container()
+    return [
+      () => startRenderer(new World(), { background: 'bleu' }),
+      () => startRenderer(new World(), { parent: document.createElement('canvas') }),
+      () => startRenderer(new World(), { onError: true }),
+      () => textureAtlas(pixi.Texture.WHITE),
+      () => textureAtlas(Promise.resolve()),
+      () => textureAtlas({ hero: Object.create(null) }),
+      () => drawAtlas(solid('#f00')),
+      () => renderer.addFloor('grass.png'),
+      () => renderer.addViews(tag('A'), { create, update: 1 }),
+      () => renderer.addViews(tag('B'), { create, destroy: true }),
+      () => renderer.addViews(tag('C'), { create, watch: tag('D') }),
+    ].map((work) => {
+      try {
+        return void work()
+      } catch ({ code, message }) {
+        return code === 'INVALID_ARGUMENT' && message
+      }
+    })
+  })
+  expect(messages).toEqual(
+    [
+      'background is "bleu". Give a colour',
+      'parent is a <canvas>. Give an element, such as a div',
+      'onError is true. Give a function',
+      'is an object. Give a loaded spritesheet, or textures by name',
+      'is a promise that was not awaited',
+      'frame "hero" is an object. Give a loaded Texture',
+      'frame "width" is 1. Give a drawing',
+      'the pattern is "grass.png". Give a drawing',
+      'update is 1. Give a function',
+      'destroy is true. Give a function',
+      'watch is the tag D. Give a list of components',
+    ].map((part) => expect.stringContaining(part)),
+  )
+})
+
+test('the function that removed an atlas does not remove it again once it is back', async () => {
+  const shown = await run(async ({ start, drawAtlas, solid, frameId, Sprite, Transform }) => {
+    const { world, renderer, colors } = await start()
+    const atlas = drawAtlas({ a: solid('#f00') })
+    const remove = renderer.addAtlas(atlas)
+    remove()
+    renderer.addAtlas(atlas)
+    remove()
+    world.spawn(Transform, Sprite({ frame: frameId('a') }))
+    return colors([0, 0])
+  })
+  expect(shown).toEqual(['ff0000'])
+})
+
 test('bad art and options are refused, and change nothing', async () => {
   const result = await run(async ({ start, codeOf, drawAtlas, textureAtlas, solid, startRenderer, World }) => {
     const { renderer, world } = await start({ atlases: [drawAtlas({ a: solid('#f00') })] })

@@ -53,6 +53,62 @@ test('a view is made on add, updated only on change, and destroyed on removal', 
   ])
 })
 
+test('a view is updated when a watched component goes, by any way', async () => {
+  const result = await run(async ({ start, component, tag, u32, pixi }) => {
+    const { world, renderer } = await start()
+    const Seen = tag('Seen')
+    const Burning = component('Burning', { heat: u32 })
+    const views = renderer.addViews(Seen, {
+      create: () => new pixi.Container(),
+      update(view, _, entity) {
+        view.label = world.isEnabled(entity, Burning) ? 'hot' : 'cold'
+      },
+      watch: [Burning],
+    })
+    const [a, b, c] = world.spawnMany(3, Seen)
+    const cold = world.snapshot()
+    return [
+      () => world.add(a, Burning),
+      () => [world.remove(a, Burning), world.add(b, Burning)],
+      () => world.disable(b, Burning),
+      () => [world.enable(b, Burning), world.add(c, Burning)],
+      () => [world.destroy(c), world.query(Burning).removeAll(Burning)],
+      () => {},
+      () => world.add(a, Burning),
+      () => world.restore(cold),
+    ].map((change) => {
+      change()
+      world.update(0)
+      return `${views.get(a).label} ${views.get(b).label} ${views.synced}`
+    })
+  })
+  expect(result).toEqual([
+    'hot cold 3',
+    'cold hot 2',
+    'cold cold 1',
+    'cold hot 2',
+    'cold cold 1',
+    'cold cold 0',
+    'hot cold 1',
+    'cold cold 3',
+  ])
+})
+
+test('a click goes through a view that has faded out, as through a sprite', async () => {
+  const picked = await run(async ({ start, tag, pixi }) => {
+    const { world, renderer } = await start()
+    const Seen = tag('Seen')
+    const views = renderer.addViews(Seen, { create: () => new pixi.Graphics().rect(-16, -16, 32, 32).fill(0xffffff) })
+    const entity = world.spawn(Seen)
+    renderer.draw()
+    return [1, 0].map((alpha) => {
+      views.get(entity).alpha = alpha
+      return renderer.pick(0, 0) === entity
+    })
+  })
+  expect(picked).toEqual([true, false])
+})
+
 test('the views of a tag follow one entity going off as another comes on', async () => {
   const result = await run(async ({ start, tag, pixi }) => {
     const { world, renderer } = await start()
