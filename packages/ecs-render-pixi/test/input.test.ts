@@ -222,6 +222,45 @@ test('bad codes, positions and recordings are refused', () => {
   expect(input.isReplaying).toBe(false)
 })
 
+test('a misspelt code is refused, and every key of a keyboard is taken', () => {
+  const { input } = game()
+  for (const name of ['Arrowup', 'ArrowUP', 'LeftClick', 'Cmd', 'Del', 'Num1', 'Digit10', 'Numpad', 'Tilde', 'F0']) {
+    expect(() => input.held(name)).toThrow(`the code is "${name}"`)
+  }
+  const family = (prefix, rest) => rest.split(' ').map((each) => prefix + each)
+  const codes = [
+    ...family('', 'KeyA Digit0 F12 F24 Space Enter Escape Tab Backspace CapsLock NumLock ScrollLock Pause Insert'),
+    ...family('', 'Delete Home End PageUp PageDown ContextMenu Backquote Minus Equal Backslash Semicolon Quote'),
+    ...family('', 'Comma Period Slash AudioVolumeUp MediaPlayPause BrowserBack'),
+    ...family('Numpad', '0 9 Add Subtract Multiply Divide Decimal Enter Equal Comma'),
+    ...family('Arrow', 'Up Down Left Right'),
+    ...family('Intl', 'Backslash Ro Yen'),
+    ...['Shift', 'Control', 'Alt', 'Meta', 'Bracket', 'Mouse'].flatMap((key) => family(key, 'Left Right')),
+  ]
+  expect(input.held(...codes)).toBe(false)
+})
+
+test('only a world has input', () => {
+  expect(() => inputOf(undefined)).toThrow('inputOf: the world is undefined. Give a World.')
+})
+
+test('a callback that throws does not leave a tapped key down', () => {
+  const world = new World()
+  const input = inputOf(world)
+  input.onPress('KeyA', () => expect.unreachable())
+  expect(() => input.tap('KeyA')).toThrow()
+  world.update(0)
+  world.update(0)
+  expect(input.held('KeyA')).toBe(false)
+})
+
+test('a callback that another has unsubscribed misses that same press', () => {
+  const input = inputOf(new World())
+  input.onPress('KeyA', () => unsubscribe())
+  const unsubscribe = input.onPress('KeyA', () => expect.unreachable())
+  expect(() => input.tap('KeyA')).not.toThrow()
+})
+
 test('frame numbers are fixed for good, and two names never share one', () => {
   // FNV-1a gives 0xe40c292c for "a", and one hash for these two words.
   expect([frameId('square'), frameId('a')]).toEqual([0, 0xe40c292c >>> 2])

@@ -17,16 +17,21 @@ export type InputCode =
   | ('Insert' | 'Delete' | 'Home' | 'End' | 'PageUp' | 'PageDown' | 'ContextMenu')
   | ('Backquote' | 'Minus' | 'Equal' | 'Backslash' | 'Semicolon' | 'Quote' | 'Comma' | 'Period' | 'Slash')
 
-/** The form of a code. Rare keys that `InputCode` does not list have it too. */
-const FORM = /^[A-Z][A-Za-z0-9]+$/
+/** All of `InputCode`, and then the rare keys that it does not list. */
+const CODES = [
+  'Key[A-Z]|Digit\\d|F([1-9]|[12]\\d|3[0-5])|Arrow(Up|Down|Left|Right)|(Shift|Control|Alt|Meta|Bracket)(Left|Right)',
+  'Numpad(\\d|Add|Subtract|Multiply|Divide|Decimal|Enter|Equal|Comma)|Mouse(Left|Middle|Right)|Intl(Backslash|Ro|Yen)',
+  'Space|Enter|Escape|Tab|Backspace|(Caps|Num|Scroll)Lock|Pause|Insert|Delete|Home|End|Page(Up|Down)|ContextMenu',
+  'Backquote|Minus|Equal|Backslash|Semicolon|Quote|Comma|Period|Slash',
+  'PrintScreen|Help|Fn|FnLock|Eject|Power|Sleep|WakeUp|Again|Copy|Cut|Find|Open|Paste|Props|Select|Undo',
+  'Lang[1-5]|Convert|NonConvert|KanaMode|Numpad(Backspace|Clear|ClearEntry|Hash|Star|Paren(Left|Right))',
+  '(AudioVolume|Browser|Launch|Media|NumpadMemory)[A-Z]\\w+',
+]
+const CODE = /* @__PURE__ */ new RegExp(`^(${CODES.join('|')})$`)
 
-/** Names that have that form, and that other engines or `KeyboardEvent.key` use, but that no key sends. */
-const LOOKALIKES =
-  /^(Up|Down|Left|Right|Esc|Return|Spacebar|(Left|Right)?(Shift|Ctrl|Control|Alt|Meta)|Ctrl.+|Key(?![A-Z]$).*|Mouse(?!(Left|Middle|Right)$).*|[A-Z]+)$/
-
-/** Whether a key or button can have this code. */
+/** Whether a key or button has this code. */
 export function isCode(code: unknown): boolean {
-  return typeof code === 'string' && FORM.test(code) && !LOOKALIKES.test(code)
+  return typeof code === 'string' && CODE.test(code)
 }
 
 /** Refuses what cannot be a code, such as the character `'w'`, or `'Shift'` without its side. */

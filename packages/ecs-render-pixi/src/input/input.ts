@@ -1,5 +1,5 @@
-import { FixedStep, Initialization, system, type World } from '@shoaljs/ecs-core'
-import { badArgument, finite } from '../arguments.ts'
+import { FixedStep, Initialization, system, World } from '@shoaljs/ecs-core'
+import { badArgument, checkFunction, finite } from '../arguments.ts'
 import { checkCode, type InputCode, isButton } from './code.ts'
 import { checkRecording, type InputRecorder, type InputRecording, readStep, Tape } from './recording.ts'
 import { type InputEvent, InputState, type Pointer, restingPointer, Timeline } from './timeline.ts'
@@ -105,7 +105,7 @@ export class WorldInput implements Input {
   }
 
   onPress(code: InputCode, callback: () => void): () => void {
-    if (typeof callback !== 'function') throw badArgument('input.onPress: the callback', callback, 'a function')
+    checkFunction('input.onPress: the callback', callback)
     this.use('input.onPress', code)
     const entry = { code, callback }
     this.callbacks.add(entry)
@@ -117,7 +117,8 @@ export class WorldInput implements Input {
     if (this.down.has(code)) return
     this.down.add(code)
     this.push({ kind: 'press', code })
-    for (const entry of [...this.callbacks]) if (entry.code === code) entry.callback()
+    // One callback may unsubscribe another, or subscribe one that must wait for the next press.
+    for (const entry of [...this.callbacks]) if (entry.code === code && this.callbacks.has(entry)) entry.callback()
   }
 
   release(code: string): void {
@@ -127,8 +128,12 @@ export class WorldInput implements Input {
 
   tap(code: string): void {
     checkCode('input.tap', code)
-    this.press(code)
-    this.release(code)
+    try {
+      this.press(code)
+    } finally {
+      // Also if a callback threw.
+      this.release(code)
+    }
   }
 
   releaseAll(): void {
@@ -253,5 +258,6 @@ export function worldInput(world: World): WorldInput {
 
 /** The input of a world, made on first use. A renderer feeds it from the page; without one, feed it yourself. */
 export function inputOf(world: World): Input {
+  if (!(world instanceof World)) throw badArgument('inputOf: the world', world, 'a World')
   return worldInput(world)
 }

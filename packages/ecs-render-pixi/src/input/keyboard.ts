@@ -23,10 +23,8 @@ function isForThePage(event: KeyboardEvent): boolean {
 
 /** Feeds `input` from the keyboard of a window until `signal` aborts. */
 export function listenToKeyboard(window: Window, input: WorldInput, signal: AbortSignal): void {
-  const hasCode = ({ code }: KeyboardEvent) => isCode(code) && code !== 'Unidentified'
-
   const keyDown = (event: KeyboardEvent) => {
-    if (!hasCode(event) || isForThePage(event)) return
+    if (!isCode(event.code) || isForThePage(event)) return
     const { code } = event
     const modifiers = MODIFIERS.filter(([flag, name]) => event[flag] && !code.startsWith(name))
     // A chord is the browser's. It reaches the game as well only if the game plays with that modifier.
@@ -36,7 +34,7 @@ export function listenToKeyboard(window: Window, input: WorldInput, signal: Abor
   }
 
   const keyUp = (event: KeyboardEvent) => {
-    if (!hasCode(event)) return
+    if (!isCode(event.code)) return
     input.release(event.code)
     // macOS reports no release for keys that came up while Command was down.
     if (event.code.startsWith('Meta')) for (const code of input.down) if (!isButton(code)) input.release(code)
