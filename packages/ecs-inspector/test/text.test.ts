@@ -1,8 +1,9 @@
-import { entityRef, f32, f64, object, u32, World } from '@shoaljs/ecs-core'
+import { entityRef, f32, f64, object, shared, u32, World } from '@shoaljs/ecs-core'
+import { tableOf } from '@shoaljs/ecs-core/inspect'
 import { addInspector } from '@shoaljs/ecs-inspector'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { formatBytes, formatValue, parseValue } from '../src/model/text.ts'
+import { formatBytes, formatTable, formatValue, parseValue } from '../src/model/text.ts'
 
 const world = new World()
 
@@ -38,6 +39,14 @@ test('an object is shown without running its code', () => {
   const value = Object.defineProperty({ toString: trap }, 'loot', { get: trap, enumerable: true })
   expect(formatValue('', object(), value)).toBe('Object { toString, loot }')
   expect(formatValue('', object(), Object.create(null))).toMatch(/^Object/)
+})
+
+test("a table's shared values read as they do in a field", () => {
+  const world = new World()
+  const Squad = shared('Squad', { leader: entityRef, pace: f32, color: u32 })
+  world.destroy(world.spawn())
+  const member = world.spawn(Squad({ leader: world.spawn(), pace: 0.1, color: 0xff8000 }))
+  expect(formatTable(tableOf(world, member))).toBe('Squad(#1v1, 0.1, 0xff8000)')
 })
 
 test('sizes have three digits', () => {

@@ -28,7 +28,8 @@ export function formatBytes(bytes: number): string {
 export function formatTable({ components, disabled, shared, enabled }: TableInfo): string {
   const names = components.map((type) => {
     const value = shared.get(type)
-    return `${type.name}${value ? `(${Object.values(value).join(', ')})` : ''}${disabled.includes(type) ? ' (off)' : ''}`
+    const fields = value && Object.entries(type.fields).map(([name, field]) => formatValue(name, field, value[name]))
+    return `${type.name}${fields ? `(${fields.join(', ')})` : ''}${disabled.includes(type) ? ' (off)' : ''}`
   })
   return `${enabled ? '' : '(off) '}${names.join(', ') || 'no components'}`
 }
