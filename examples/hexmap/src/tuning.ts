@@ -13,6 +13,9 @@ export const PATCH_SIDE = 16
 /** How many steps can be undone. */
 export const UNDO_STEPS = 200
 
+/** A finger paints once it lifts, or has moved this many pixels. Until then it may be the first of a pinch. */
+export const FINGER_SLACK = 16
+
 /** The colours to paint with. A new map has each on the ground that is lower than its `upTo`. */
 export const PALETTE = [
   { name: 'Sea', key: 'Digit1', color: 0x1f5f99, upTo: 0.36 },
@@ -50,7 +53,7 @@ export const CAMERA = {
   /** A map that would have to be smaller than this to fit opens on its middle. */
   leastFirstZoom: 14,
   /** Pixels left free around a map that is fitted to the window. */
-  margin: 70,
+  margin: 10,
   /** Pixels a second, by keyboard. */
   panSpeed: 800,
 }

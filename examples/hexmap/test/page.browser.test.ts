@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import type { Browser, Page } from 'playwright-core'
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { launchChromium, openPage } from '../../../test/chromium.ts'
 import { serveBuild } from '../../../test/serve.ts'
 import { colorAt, openMap, saveMap } from '../src/simulation/index.ts'
-import { PALETTE } from '../src/tuning.ts'
+import { BACKGROUND, PALETTE } from '../src/tuning.ts'
 import { builtMap, placesOf } from './maps.ts'
 
 const CLAY = PALETTE[7].color
@@ -33,8 +33,8 @@ afterAll(async () => {
 const until = (read) => expect.poll(read, { timeout: 90_000 })
 const figure = (id) => until(() => page.textContent(id))
 
-async function visit(query, cells) {
-  ;({ page, errors } = await openPage(browser, `${server.url}play/hexmap/${query}`))
+async function visit(query, cells, options = {}) {
+  ;({ page, errors } = await openPage(browser, `${server.url}play/hexmap/${query}`, options))
   await figure('#cells').toBe(String(cells))
 }
 
@@ -109,6 +109,57 @@ test('the palette, the blend switch, panning and zooming all show on the screen'
   await until(() => pixel(555, 250)).not.toBe(SNOW)
 })
 
+test('a finger paints by a tap or a drag, and two fingers zoom without painting', async () => {
+  await visit('?width=5&height=5', 25, { hasTouch: true })
+  const session = await page.context().newCDPSession(page)
+  const touch = async (type, ...xs) => {
+    await session.send('Input.dispatchTouchEvent', { type, touchPoints: xs.map((x, id) => ({ x, y: 300, id })) })
+    await settle()
+  }
+  const untouched = await download()
+  await touch('touchStart', 350)
+  await touch('touchMove', 345)
+  await touch('touchStart', 345, 450)
+  await touch('touchMove', 340, 455)
+  await touch('touchEnd')
+  expect(await download()).toEqual(untouched)
+
+  await touch('touchStart', 380)
+  await touch('touchEnd')
+  expect(await pixel(380, 300)).toBe(CLAY)
+  await page.click('#undo')
+  await touch('touchStart', 250)
+  await touch('touchMove', 500)
+  expect([await pixel(250, 300), await pixel(380, 300), await pixel(500, 300)]).toEqual([CLAY, CLAY, CLAY])
+})
+
+test('Ctrl+Z takes back a map that Enter has just made, also in another alphabet', async () => {
+  await visit('?width=4&height=3', 12)
+  await page.fill('#width', '5')
+  await page.keyboard.press('Enter')
+  await figure('#cells').toBe('15')
+  await page.keyboard.press('Control+z')
+  await figure('#cells').toBe('12')
+  await page.dispatchEvent('body', 'keydown', { key: 'н', code: 'KeyY', ctrlKey: true })
+  await figure('#cells').toBe('15')
+  // On a German keyboard, Z is where Y is on an English one.
+  await page.dispatchEvent('body', 'keydown', { key: 'z', code: 'KeyY', ctrlKey: true })
+  await figure('#cells').toBe('12')
+})
+
+test('Fit leaves no cell under the bars of a low window', async () => {
+  await visit('?width=1&height=1', 1, { viewport: { width: 600, height: 400 } })
+  await page.fill('#width', '3')
+  await page.fill('#height', '21')
+  await page.keyboard.press('Enter')
+  await figure('#cells').toBe('63')
+  await page.click('#fit')
+  await settle()
+  const [header, nav] = [await page.locator('header').boundingBox(), await page.locator('nav').boundingBox()]
+  expect(await pixel(300, 200)).not.toBe(BACKGROUND)
+  expect([await pixel(300, header.height + 2), await pixel(300, nav.y - 2)]).toEqual([BACKGROUND, BACKGROUND])
+})
+
 test('a saved map opens again, and a damaged or foreign file leaves the map as it is', async () => {
   await visit('?width=4&height=3', 12)
   const mine = await download()
@@ -149,4 +200,11 @@ test('on the largest map, a click rebuilds one patch', async () => {
   await drag([403, 294], [403, 294])
   await figure('#rebuilt').toBe('1')
   expect(await pixel(403, 294)).toBe(CLAY)
+})
+
+test('without WebGL the page says why it shows no map', async () => {
+  const plain = await launchChromium(['--disable-3d-apis'])
+  onTestFinished(() => plain.close())
+  ;({ page, errors } = await openPage(plain, `${server.url}play/hexmap/`))
+  await until(() => page.innerText('#problem')).toMatch(/^The map cannot be shown.*need WebGL/)
 })

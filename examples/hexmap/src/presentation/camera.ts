@@ -10,8 +10,15 @@ export function navigation(camera: Camera): Plugin {
   camera.maxZoom = CAMERA.maxZoom
 
   const fit = (area: Area) => {
+    // The bars lie over the canvas, and grow as their contents wrap.
+    const bar = Math.max(...Array.from(document.querySelectorAll('header, nav'), (each) => each.clientHeight))
+    const width = camera.width - 2 * CAMERA.margin
+    const height = Math.max(camera.height - 2 * (bar + CAMERA.margin), camera.height / 4)
     camera.fit(area)
-    camera.zoom *= Math.max(0.8, 1 - (2 * CAMERA.margin) / Math.min(camera.width, camera.height))
+    camera.zoom = Math.max(
+      CAMERA.minZoom,
+      Math.min(width / (area.right - area.left), height / (area.bottom - area.top)),
+    )
   }
 
   const showNewMap = system({

@@ -28,6 +28,8 @@ export function connectSizeForm(world: World): void {
     try {
       replaceMap(world, randomMap(readSide('width', width.value), readSide('height', height.value), world.random))
       clearProblem()
+      // Or Ctrl+Z would take back the typing, and not the new map.
+      for (const field of [width, height]) field.blur()
     } catch (error) {
       showProblem(error, 'Your map is unchanged.')
     }

@@ -25,11 +25,13 @@ export function connectToolbar(world: World): void {
   byId('redo').onclick = () => redo(world)
   byId('dismiss').onclick = clearProblem
 
-  // Shortcuts go by the letter, as in any editor, and not by the place of the key.
+  // Shortcuts go by the letter, as in any editor, and by the place of the key only in other alphabets.
   addEventListener('keydown', (event) => {
-    if (!(event.ctrlKey || event.metaKey) || (event.target as Element).matches('[type=text], [data-shoal-ui] *')) return
-    const action = { z: event.shiftKey ? 'redo' : 'undo', y: 'redo', s: 'save', o: 'open' }[event.key.toLowerCase()]
-    if (!action) return
+    if (!(event.ctrlKey || event.metaKey) || event.altKey) return
+    const letter = (/^[ -~]+$/.test(event.key) ? event.key : event.code.replace('Key', '')).toLowerCase()
+    const action = { z: event.shiftKey ? 'redo' : 'undo', y: 'redo', s: 'save', o: 'open' }[letter]
+    const isTyping = (event.target as Element).matches('[type=text]')
+    if (!action || (isTyping && (action === 'undo' || action === 'redo'))) return
     event.preventDefault()
     byId(action).click()
   })

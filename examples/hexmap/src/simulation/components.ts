@@ -37,5 +37,8 @@ export const Stroke = singleton('Stroke', { step: entityRef })
 /** The colour that the pointer paints with. */
 export const Brush = singleton('Brush', { color: u32(PALETTE[PALETTE.length - 1].color) })
 
+/** What last came down on the map. A finger becomes a pinch when a second one joins it. */
+export const Contact = singleton('Contact', { kind: enumOf('mouse', 'finger', 'pinch') })
+
 /** How many patches the latest change rebuilt. */
 export const Rebuilt = singleton('Rebuilt', { patches: u32 })

@@ -1,6 +1,6 @@
 import { Name, World } from '@shoaljs/ecs-core'
 import { DEFAULT_MAP } from '../tuning.ts'
-import { Brush, CellList, Grid, Rebuilt, RedoStack, Shading, UndoStack } from './components.ts'
+import { Brush, CellList, Contact, Grid, Rebuilt, RedoStack, Shading, UndoStack } from './components.ts'
 import { buildMap } from './grid.ts'
 import { paint } from './paint.ts'
 import { rebuildPatches } from './patches.ts'
@@ -11,6 +11,7 @@ export function createHexmap(options: Partial<typeof DEFAULT_MAP> = {}): World {
   const { width, height, seed, shading } = { ...DEFAULT_MAP, ...options }
   const world = new World({ seed }).addSystems(paint, rebuildPatches)
   world.setSingleton(Brush)
+  world.setSingleton(Contact)
   world.setSingleton(Rebuilt)
   world.spawn(Name({ value: 'map' }), Grid, CellList, Shading({ mode: shading }), UndoStack, RedoStack)
   buildMap(world, randomMap(width, height, world.random))

@@ -1,29 +1,38 @@
 import { system } from '@shoaljs/ecs-core'
 import { inputOf } from '@shoaljs/ecs-render-pixi/headless'
-import { Brush } from './components.ts'
-import { type Point, placesAlong } from './hex.ts'
+import { FINGER_SLACK } from '../tuning.ts'
+import { Brush, Contact } from './components.ts'
+import { placesAlong } from './hex.ts'
 import { endStroke, paintCell } from './history.ts'
 
 /** Paints along the pointer's way while the left button is down. From press to release is one stroke. */
 export const paint = system({
   name: 'paint',
-  setup: (world) => ({ input: inputOf(world), pen: { down: false, x: 0, y: 0 } }),
+  setup: (world) => ({ input: inputOf(world), pen: { down: false, x: 0, y: 0, travel: 0 } }),
   update({ world }, { input, pen }) {
     const { color } = world.getSingleton(Brush)
-    const paintFrom = (start: Point) => {
-      for (const { column, row } of placesAlong(start, input.pointer)) paintCell(world, column, row, color)
+    const { kind } = world.getSingleton(Contact)
+    const { x, y, dragX, dragY } = input.pointer
+    const pressed = input.pressed('MouseLeft')
+    const released = input.released('MouseLeft')
+    const mayPinch = kind === 'pinch' || (kind === 'finger' && !released)
+    const paintToPointer = () => {
+      if (mayPinch && pen.travel < FINGER_SLACK) return
+      for (const { column, row } of placesAlong(pen, { x, y })) paintCell(world, column, row, color)
+      Object.assign(pen, { x, y })
     }
 
-    if (pen.down) paintFrom(pen)
-    const pressed = input.pressed('MouseLeft')
+    if (pen.down) {
+      pen.travel += Math.hypot(dragX, dragY)
+      paintToPointer()
+    }
     if (pressed) {
       endStroke(world)
-      paintFrom(input.pointer)
+      Object.assign(pen, { x, y, travel: 0 })
+      paintToPointer()
     }
 
     // A press and a release within one frame leave the button as it was.
-    if (pressed !== input.released('MouseLeft')) pen.down = pressed
-    pen.x = input.pointer.x
-    pen.y = input.pointer.y
+    if (pressed !== released) pen.down = pressed
   },
 })
