@@ -40,3 +40,13 @@ test('a fish is added, called and cleared away with the mouse, and its view rest
   expect(await picture(700, 100)).toBe(water.goal)
   expect(errors).toEqual([])
 })
+
+test('without WebGL the page says why it shows no pond', async () => {
+  const server = await serveBuild(fileURLToPath(new URL('..', import.meta.url)))
+  onTestFinished(() => server.close())
+  const plain = await launchChromium(['--disable-3d-apis'])
+  onTestFinished(() => plain.close())
+  const { page, errors } = await openPage(plain, server.url)
+  await expect.poll(() => page.innerText('#hint'), { timeout: 90_000 }).toMatch(/cannot be shown.*need WebGL/)
+  expect(errors).toEqual([])
+})

@@ -88,3 +88,13 @@ test('in a production build, the scene is edited on the page', async () => {
   await cubes().toBeGreaterThan(10)
   expect(errors).toEqual([])
 })
+
+test('without WebGL the page says why it shows no scene', async () => {
+  const server = await serveBuild(example)
+  onTestFinished(() => server.close())
+  const plain = await launchChromium(['--disable-3d-apis'])
+  onTestFinished(() => plain.close())
+  const { page, errors } = await openPage(plain, server.url)
+  await expect.poll(() => page.innerText('#message'), { timeout: 90_000 }).toMatch(/cannot be shown.*need WebGL/)
+  expect(errors).toEqual([])
+})

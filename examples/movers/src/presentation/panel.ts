@@ -32,3 +32,8 @@ export function connectPanel(world: World, renderer: Renderer, views: Views): vo
     }),
   )
 }
+
+/** Says why there is no picture. */
+export function showFailure(error: Error): void {
+  byId('hint').textContent = `The pond cannot be shown. ${error.message}`
+}

@@ -46,3 +46,9 @@ export function connectEditor(world: World): (text: string) => void {
     revert()
   }
 }
+
+/** Says why there is no picture. */
+export function showFailure(error: Error): void {
+  const message = document.querySelector('#message') as HTMLElement
+  message.textContent = `The scene cannot be shown. ${error.message}`
+}
