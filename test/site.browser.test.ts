@@ -43,6 +43,7 @@ test('search finds a page, a heading and an export', async () => {
   for (const [words, result, address] of [
     ['determinism', 'Determinism', 'manual/determinism.html'],
     ['change filters', 'Reacting to changes.Change filters', 'manual/reactive.html#change-filters'],
+    ['world.spawnMany', '@shoaljs/ecs-core.World.spawnMany', 'reference/ecs-core/World.html#spawnmany'],
     ['startRenderer', '@shoaljs/ecs-render-pixi.startRenderer', 'reference/ecs-render-pixi/startRenderer.html'],
   ]) {
     await page.waitForFunction(() => window.searchData)

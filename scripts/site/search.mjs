@@ -11,7 +11,11 @@ export function tuneSearch(app, site) {
     for (const [i, result] of [...results.entries()].reverse()) {
       const unlisted = result.isDocument() && !site.pages.some(({ document }) => document === result)
       if (unlisted || result.kindOf(ReflectionKind.Reference)) event.removeResult(i)
-      else if (result.kindOf(ReflectionKind.SomeMember)) result.relevanceBoost = 0.6
+      else if (result.kindOf(ReflectionKind.SomeMember)) {
+        result.relevanceBoost = 0.6
+        // As people write it: `world.spawn`.
+        event.searchFields[i].document = `${result.parent.name}.${result.name}`
+      }
     }
 
     for (const { path, document, summary } of site.pages) {
