@@ -98,6 +98,15 @@ export function playOtherGame({ spawn, destroy, add, remove, systems }) {
     }
     systems()
   }
+  // Waves of one kind, long enough to reach any path that a library keeps for frequent changes.
+  for (let wave = 0; wave < 32; wave++) {
+    const kind = wave >> 2
+    const members = times(300, () => spawn([kind, (kind + 1) % 8].sort()))
+    for (const member of members) add(member, (kind + 2) % 8)
+    for (const member of members) remove(member, (kind + 2) % 8)
+    for (const member of members) destroy(member)
+    systems()
+  }
 }
 
 /** The array types of the other game's eight components, which each have the fields `a` and `b`. */

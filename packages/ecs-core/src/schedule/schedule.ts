@@ -1,4 +1,5 @@
-import { type Commands, Recorder } from '../commands/commands.ts'
+import type { Commands } from '../commands/commands.ts'
+import { Recorder } from '../commands/recorder.ts'
 import type { Matchers } from '../query/matcher.ts'
 import { createQuery, Query } from '../query/query.ts'
 import type { ComponentType, Definition } from '../schema/definition.ts'

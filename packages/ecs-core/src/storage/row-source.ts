@@ -11,19 +11,16 @@ import type { Edge, Table } from './table.ts'
 /** Frees slot `s`, whose handle is `h`, given the head of the free list in `f`. */
 const RELEASE = `tables[s]=${FREE};handles[s]=${-1 - SLOTS}-h;rows[s]=f;f=s;`
 
-function compile(
-  shortcut: Shortcut<unknown>,
-  storage: Storage,
-  a: Table,
-  b: Table,
-  source: string,
-  more?: object,
-): void {
+/** The constants of a change that involves these tables. */
+function constantsOf(storage: Storage, a: Table, b: Table): Record<string, unknown> {
   const { slots } = storage
   const { handles, tables, rows } = slots
-  const constants = { slots, handles, tables, rows, a, b, emptied: storage.tables.emptied, ...more }
-  shortcut.compile([slots, a, b], source, { ...constants, ...numbered('a', a.columns), ...numbered('b', b.columns) })
+  const columns = { ...numbered('a', a.columns), ...numbered('b', b.columns) }
+  return { storage, slots, handles, tables, rows, a, b, emptied: storage.tables.emptied, ...columns }
 }
+
+/** Whether slot `s`, which is 0 for a dead handle, is out of reach of a repeat for this table. */
+const elsewhere = ({ id }: Table) => `s===0||tables[s]!==${id}||storage.locks!==0`
 
 /** Takes row `r` out of table `a`. */
 function removal({ columns, width, references, hasShared }: Table): string {
@@ -36,31 +33,83 @@ ${references.map((k) => `a${k}[l]=null;`).join('')}${hasShared ? 'if(!l)emptied.
 export function compileMove(storage: Storage, from: Table, { to, pairs, move }: Edge): void {
   let copies = ''
   for (let i = 0; i < pairs.length; i += 2) copies += `b${pairs[i + 1]}[n]=a${pairs[i]}[r];`
-  const source = `s=>{const r=rows[s],n=b.count++;${copies}${removal(from)}tables[s]=${to.id};return rows[s]=n}`
-  compile(move, storage, from, to, source)
+  const run = `s=>{const r=rows[s],n=b.count++;${copies}${removal(from)}tables[s]=${to.id};return rows[s]=n}`
+  // Only an edge that adds or removes a component is ever asked to repeat.
+  const gained = to.stores.find((store) => from.offsetOf(store) < 0)
+  const store = gained ?? from.stores.find((store) => to.offsetOf(store) < 0)
+  const { info, layout } = store ?? {}
+  const other = gained ? 'p?.info!==info' : 'p!==info.type'
+  const fill = gained && layout?.fields.length ? `layout.initialise(b.columns,${to.offsetOf(gained)},n,p.cells);` : ''
+  const repeat = `(s,p)=>{if(${elsewhere(from)}||${other}||store.hooked||b.count===${to.capacity})return 0;
+const n=run(s);${fill}return s}`
+  move.compile([storage.slots, from, to], { ...constantsOf(storage, from, to), store, info, layout }, run, repeat)
 }
 
 /** Compiles `destroyRow` for one table. */
 export function compileDestroy(storage: Storage, table: Table): void {
-  const source = `s=>{const r=rows[s],h=handles[s];${removal(table)}if(h>=${LAST_GENERATION})return slots.release(s);
+  const run = `s=>{const r=rows[s],h=handles[s];${removal(table)}if(h>=${LAST_GENERATION})return slots.release(s);
 let f=slots.free;${RELEASE}slots.free=f;slots.freeCount++}`
-  compile(table.destroy, storage, table, table, source)
+  const repeat = `s=>{if(${elsewhere(table)}||a.hooked.length!==0)return 0;run(s);return s}`
+  table.destroy.compile([storage.slots, table], constantsOf(storage, table, table), run, repeat)
 }
 
-/**
- * Compiles the making of a row in a table that has room. The shortcut takes the parts `p` and a reserved or
- * prepared slot, or 0 to take a free one; `fill` writes row `r` from the parts, and may use `constants`.
- */
+/** The source of each cell of a new row. It may use `v0…`, the cells of the parts; `k0…`, the constants; and `t`. */
+export interface RowValues {
+  readonly cells: readonly string[]
+  readonly constants: readonly unknown[]
+}
+
+/** The pieces of source that both ways of spawning share. The parts are `p0…`, and their `info`s should be `keys`. */
+function spawnSource(storage: Storage, table: Table, keys: readonly object[], { cells, constants }: RowValues) {
+  const used = keys.flatMap((_, k) => (cells.some((cell) => cell.includes(`v${k}[`)) ? [k] : []))
+  return {
+    parts: keys.map((_, k) => `p${k}`),
+    otherParts: keys.map((_, k) => `||p${k}?.info!==key${k}`).join(''),
+    settle: `const r=a.count++;a${table.width}[r]=handles[s]=-1-handles[s];tables[s]=${table.id};rows[s]=r;`,
+    /** Writes each cell to `target`. `part` gives the source of a part. */
+    fill: (part: (k: number) => string, target: (k: number) => string) =>
+      `let t${used.map((k) => `,v${k}=${part(k)}.cells`).join('')};${cells.map((cell, k) => `${target(k)}=${cell};`).join('')}`,
+    constants: { ...constantsOf(storage, table, table), ...numbered('key', keys), ...numbered('k', constants) },
+  }
+}
+
+/** Compiles the making of a row in a table that has room, from the parts and a reserved slot, or 0 to take a free one. */
 export function compileSpawn(
   shortcut: Shortcut<unknown>,
   storage: Storage,
   table: Table,
-  fill: string,
-  constants: object,
+  keys: readonly object[],
+  values: RowValues,
 ): void {
-  const source = `(p,s)=>{if(!s){s=slots.free;slots.free=rows[s];slots.freeCount--}
-const r=a.count++;a${table.width}[r]=handles[s]=-1-handles[s];tables[s]=${table.id};rows[s]=r;${fill}return s}`
-  compile(shortcut, storage, table, table, source, constants)
+  const { parts, otherParts, settle, fill, constants } = spawnSource(storage, table, keys, values)
+  const run = `(p,s)=>{if(s===0){s=slots.free;slots.free=rows[s];slots.freeCount--}
+${settle}${fill(
+  (k) => `p[${k}]`,
+  (k) => `a${k}[r]`,
+)}return s}`
+  const repeat = `function(${parts}){if(arguments.length!==${keys.length}${otherParts}||storage.locks!==0
+||a.hooked.length!==0||a.count===${table.capacity}||slots.free===0&&slots.top===handles.length)return 0;
+return run([${parts}],slots.free===0?slots.take():0)}`
+  shortcut.compile([storage.slots, table], constants, run, repeat)
+}
+
+/** Compiles the same in two halves, with the row waiting in `n` from place `o` on. `run` gives its end, or -1 to decline. */
+export function compileStaging(
+  shortcut: Shortcut<unknown>,
+  storage: Storage,
+  table: Table,
+  keys: readonly object[],
+  values: RowValues,
+): void {
+  const { parts, otherParts, settle, fill, constants } = spawnSource(storage, table, keys, values)
+  const run = `(n,o,s)=>{if(a.hooked.length!==0||a.count===${table.capacity})return -1;
+${settle}${values.cells.map((_, k) => `a${k}[r]=n[o+${k}];`).join('')}return o+${table.width}}`
+  const repeat = `function(n,o,${parts}){if(arguments.length!==${keys.length + 2}${otherParts}||a.hooked.length!==0
+||o+${table.width}>n.length)return 0;${fill(
+    (k) => parts[k],
+    (k) => `n[o+${k}]`,
+  )}return 1}`
+  shortcut.compile([storage.slots, table], constants, run, repeat)
 }
 
 /** Compiles `settleRows` and `releaseRows`, which serve all tables. */
@@ -71,6 +120,6 @@ for(let i=0;i<n;i++,r++){let s=f;if(i<reused)f=rows[s];else{s=slots.top++;handle
 e[r]=made[i]=handles[s]=-1-handles[s];tables[s]=t;rows[s]=r}slots.free=f;slots.freeCount-=reused}`
   const release = `(e,n)=>{let f=slots.free;slots.freeCount+=n;while(n-->0){const h=e[n],s=h&0xffffff;
 if(h<${LAST_GENERATION}){${RELEASE}}else{slots.release(s);slots.freeCount--}}slots.free=f}`
-  slots.settleMany.compile([slots], settle, { slots, handles, tables, rows })
-  slots.releaseMany.compile([slots], release, { slots, handles, tables, rows })
+  slots.settleMany.compile([slots], { slots, handles, tables, rows }, settle)
+  slots.releaseMany.compile([slots], { slots, handles, tables, rows }, release)
 }

@@ -5,12 +5,17 @@ export interface Host {
   readonly shortcuts: Set<Shortcut<unknown>>
 }
 
+const decline = () => 0
+
 /**
  * Generated code for one frequent change, in which the arrays that it touches are constants. V8 then needs a
  * third of the instructions for each access. It lasts until one of those arrays is replaced.
  */
 export class Shortcut<Run> {
+  /** Makes the change, and checks nothing. */
   run: Run | undefined = undefined
+  /** Takes what a user passed. If that asks for this very change and nothing is in its way, makes it; else gives 0. */
+  repeat: (...args: unknown[]) => number = decline
   #uses = 0
   #hosts: readonly Host[] = []
 
@@ -20,10 +25,13 @@ export class Shortcut<Run> {
     return this.#uses >= WARM_UP && this.#uses - uses < WARM_UP
   }
 
-  compile(hosts: readonly Host[], source: string, constants: Record<string, unknown>): void {
+  /** `run` and `repeat` are the sources of those functions. The second may call the first. */
+  compile(hosts: readonly Host[], constants: Record<string, unknown>, run: string, repeat = '()=>0'): void {
     // Hosts would otherwise keep the plans of all prefabs that were ever made on the fly.
     for (const host of hosts) if (host.shortcuts.size >= 4096) dropShortcuts(host)
-    this.run = generate(`return ${source}`, constants)
+    const made = generate<[Run, typeof decline]>(`const run=${run};return[run,${repeat}]`, constants)
+    if (!made) return
+    ;[this.run, this.repeat] = made
     this.#hosts = hosts
     for (const host of hosts) host.shortcuts.add(this)
   }
@@ -31,6 +39,7 @@ export class Shortcut<Run> {
   drop(): void {
     for (const host of this.#hosts) host.shortcuts.delete(this)
     this.run = undefined
+    this.repeat = decline
     this.#uses = 0
     this.#hosts = []
   }
@@ -40,3 +49,20 @@ export class Shortcut<Run> {
 export function dropShortcuts(host: Host): void {
   for (const shortcut of host.shortcuts) shortcut.drop()
 }
+
+/**
+ * The shortcut for the latest change of each kind. Changes come in runs, so the world asks it to `repeat` before
+ * it looks up a store, a plan, a table or an edge.
+ */
+export class Latest {
+  /** `repeat(...parts)` gives the slot. */
+  spawn: Shortcut<unknown> = NONE
+  /** `repeat(slot)` */
+  destroy: Shortcut<unknown> = NONE
+  /** `repeat(slot, part)` */
+  add: Shortcut<unknown> = NONE
+  /** `repeat(slot, type)` */
+  remove: Shortcut<unknown> = NONE
+}
+
+const NONE = new Shortcut()

@@ -1,145 +1,28 @@
-// A spawn goes straight to its final table and writes each cell once. All that follows from the kinds of
-// parts given (the table, which part sets which field, the children) is worked out once, as a plan.
-// Plans are cached in a tree with one level for each argument.
+// A spawn follows its plan straight to its final table, and writes each cell once.
 
 import { Children, Parent } from '../schema/built-ins.ts'
-import { numbered } from '../schema/codegen.ts'
-import { ATTACHABLE, infoOf, type Part, partOf } from '../schema/definition.ts'
+import { partOf } from '../schema/definition.ts'
 import { type Entity, NO_ENTITY } from '../schema/entity.ts'
 import { refuse } from '../schema/error.ts'
-import { type Cells, overlay } from '../schema/layout.ts'
-import { isPrefab, type Prefab, type Spawnable } from '../schema/prefab.ts'
-import { checkNotChildren, checkParent, link } from './hierarchy.ts'
+import type { Cells } from '../schema/layout.ts'
+import type { Spawnable } from '../schema/prefab.ts'
+import { checkParent, link } from './hierarchy.ts'
+import { type Parts, type Plan, Plans } from './plan.ts'
 import { compileSpawn } from './row-source.ts'
-import { noteAdded, settleRows } from './rows.ts'
-import { Shortcut } from './shortcut.ts'
-import type { Storage } from './storage.ts'
-import type { Store, Table } from './table.ts'
+import { noteAdded, settle, settleRows } from './rows.ts'
+import type { Table } from './table.ts'
 
-type Parts = readonly Spawnable[]
-
-/** Where one component's values come from: the cells of a prefab, or the argument at an index. Later wins. */
-type Sources = (Cells | number)[]
-
-/** How to spawn from one sequence of kinds of part. */
-export class Plan {
-  readonly sources = new Map<Store, Sources>()
-  readonly children: { plan: Plan; prefab: Prefab }[] = []
-  /** How many entities one spawn makes. */
-  readonly size: number = 1
-  hasParent = false
-  /** Undefined until the first spawn, and while the table depends on shared values. */
-  table: Table | undefined = undefined
-  readonly shortcut = new Shortcut<(parts: Parts, slot: number) => number>()
-
-  constructor(spawner: Spawner, parts: Parts, call: string) {
-    const enter = (part: Part, source: Cells | number | undefined) => {
-      const store = spawner.storage.storeOfPart(part, call)
-      checkNotChildren(store, call)
-      this.hasParent ||= store.info === Parent.info
-      const sources = this.sources.get(store) ?? []
-      if (source !== undefined) sources.push(source)
-      this.sources.set(store, sources)
-    }
-    for (const [index, part] of parts.entries()) {
-      if (!isPrefab(part)) enter(part as Part, index)
-      else {
-        for (const inner of part.parts) enter(inner as Part, inner.cells)
-        for (const prefab of part.children) {
-          const plan = spawner.planOf([prefab, Parent], call)
-          this.children.push({ plan, prefab })
-          this.size += plan.size
-        }
-      }
-    }
-  }
-
-  /** The complete cells of one component, or the elements of a buffer. */
-  cellsOf(store: Store, parts: Parts): Cells {
-    let whole = store.pool ? [] : store.info.layout.defaults
-    for (const source of this.sources.get(store) as Sources) {
-      const cells = typeof source === 'number' ? (parts[source] as Part).cells : source
-      whole = store.pool ? (cells ?? whole) : overlay(whole, cells)
-    }
-    return whole
-  }
-
-  /** The parent that the parts name, if they have a `Parent`. */
-  parentOf(storage: Storage, parts: Parts): Entity | undefined {
-    return this.hasParent ? (this.cellsOf(storage.stores[Parent.info.id] as Store, parts)[0] as Entity) : undefined
-  }
-
-  /** Writes every column of a new row, without generated code. */
-  write(table: Table, row: number, parts: Parts): void {
-    for (const store of table.stores) {
-      const offset = table.offsetOf(store)
-      store.layout.write(table.columns, offset, row, store.layout.defaults)
-      if (store.info.kind !== 'component') continue
-      for (const source of this.sources.get(store) as Sources) {
-        const cells = typeof source === 'number' ? (parts[source] as Part).cells : source
-        if (cells) store.layout.write(table.columns, offset, row, cells)
-      }
-    }
-  }
-
-  /** Makes the shortcut, which takes a slot and does what `write` does. */
-  compile(storage: Storage, table: Table): void {
-    const constants: unknown[] = []
-    let body = ''
-    for (const store of table.stores) {
-      const sources = store.info.kind === 'component' ? (this.sources.get(store) as Sources) : []
-      for (const source of sources) if (typeof source === 'number') body += `const v${source}=p[${source}].cells;`
-      for (const [k, initial] of store.layout.defaults.entries()) {
-        let value = `k${constants.push(initial) - 1}`
-        for (const source of sources) {
-          if (typeof source === 'number') value = `v${source}!==undefined&&(t=v${source}[${k}])!==undefined?t:${value}`
-          else if (source[k] !== undefined) value = `k${constants.push(source[k]) - 1}`
-        }
-        body += `a${table.offsetOf(store) + k}[r]=${value};`
-      }
-    }
-    compileSpawn(this.shortcut, storage, table, `let t;${body}`, numbered('k', constants))
-  }
-}
-
-/** A node in the tree of plans. Its branches are held weakly, since prefabs may be made on the fly. */
-class Node {
-  plan: Plan | undefined = undefined
-  lastKey: unknown = this
-  last: Node = this
-  readonly #branches = new WeakMap<object, Node>()
-
-  branch(part: Spawnable, call: string): Node {
-    if (!isPrefab(part)) infoOf(part, ATTACHABLE, call)
-    this.last = this.#branches.get(part.info) ?? new Node()
-    this.lastKey = part.info
-    this.#branches.set(part.info, this.last)
-    return this.last
-  }
-
-  next(part: Spawnable, call: string): Node {
-    const key = part?.info
-    return key === this.lastKey ? this.last : (this.#branches.get(key) ?? this.branch(part, call))
-  }
-}
-
-/** Makes a world's entities. After a spawn, the caller calls `settle`. */
-export class Spawner {
-  #root = new Node()
-
-  constructor(readonly storage: Storage) {}
-
-  /** The plan for these parts. It refuses anything that is no part. */
-  planOf(parts: Parts, call: string): Plan {
-    let node = this.#root
-    for (let i = 0; i < parts.length; i++) node = node.next(parts[i], call)
-    node.plan ??= new Plan(this, parts, call)
-    return node.plan
-  }
-
-  /** Drops all plans, and with them the tables that they hold on to. */
-  forget(): void {
-    this.#root = new Node()
+/** Makes a world's entities. After `spawn` and `spawnMany`, the caller calls `settle`. */
+export class Spawner extends Plans {
+  /** Spawns what `latest.spawn` has declined, calls the observers, and gives the handle. */
+  spawnAfresh(...parts: Spawnable[]): Entity {
+    const { storage } = this
+    const plan = this.planOf(parts, 'world.spawn()')
+    const slot = this.spawn(plan, parts, 0, 'world.spawn()')
+    const entity = storage.slots.handles[slot] as Entity
+    if (plan.size === 1) storage.latest.spawn = plan.shortcut
+    settle(storage)
+    return entity
   }
 
   /** Spawns one entity with its children, and gives its slot. `reserved` is the slot of a promised handle, or 0. */
@@ -223,7 +106,8 @@ export class Spawner {
     else {
       slots.settle(slot, table.id, table.count++, table.entities)
       plan.write(table, row, parts)
-      if (plan.table && plan.shortcut.isDue()) plan.compile(storage, table)
+      if (plan.table && plan.shortcut.isDue())
+        compileSpawn(plan.shortcut, storage, table, plan.keys, plan.valuesIn(table))
     }
     const entity = slots.handles[slot] as Entity
     for (const store of table.hooked) {

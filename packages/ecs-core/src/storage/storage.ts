@@ -6,6 +6,7 @@ import { fail, refuse } from '../schema/error.ts'
 import type { Channel } from './channel.ts'
 import { Notices } from './notices.ts'
 import { Owner } from './owner.ts'
+import { Latest } from './shortcut.ts'
 import { Slots } from './slots.ts'
 import type { WorldState } from './state.ts'
 import { Store, type Table } from './table.ts'
@@ -16,6 +17,7 @@ export class Storage {
   readonly slots = new Slots()
   readonly tables = new Tables()
   readonly notices = new Notices()
+  readonly latest = new Latest()
   /** By definition id. */
   readonly stores: (Store | undefined)[] = []
   readonly storeList: Store[] = []

@@ -30,6 +30,7 @@ export function add(
   }
   const edge = storage.tables.toggle(table, store)
   const row = moveRow(storage, slot, table, edge)
+  storage.latest.add = edge.move
   if (edge.to.width !== table.width) store.layout.initialise(edge.to.columns, edge.to.offsetOf(store), row, cells)
 }
 
@@ -117,7 +118,7 @@ export function remove(storage: Storage, entity: Entity, store: Store, call: str
     storage.tables.grow(edge.to, 1)
     if (store.info === Parent.info) unlink(storage, entity)
     noteRemoved(storage, store, table, storage.slots.rows[slot])
-  }
+  } else storage.latest.remove = edge.move
   moveRow(storage, slot, table, edge)
 }
 
@@ -132,7 +133,10 @@ export function destroy(storage: Storage, entity: Entity, call: string): boolean
   storage.checkUnlocked(call, entity)
   const table = storage.tableAt(slot)
   if (table.hooked.length) destroyHooked(storage, entity)
-  else destroyRow(storage, slot, table)
+  else {
+    destroyRow(storage, slot, table)
+    storage.latest.destroy = table.destroy
+  }
   return true
 }
 

@@ -1,4 +1,5 @@
-import { type CommandBuffer, Recorder } from '../commands/commands.ts'
+import type { CommandBuffer } from '../commands/commands.ts'
+import { Recorder } from '../commands/recorder.ts'
 import { Random } from '../math/random.ts'
 import { Matchers } from '../query/matcher.ts'
 import { createQuery, type Query } from '../query/query.ts'
@@ -100,11 +101,10 @@ export class World {
 
   /** Makes an entity from components and prefabs. Later parts override earlier ones, field by field. */
   spawn(...parts: Spawnable[]): Entity {
-    const spawner = this.#spawner
-    const slot = spawner.spawn(spawner.planOf(parts, 'world.spawn()'), parts, 0, 'world.spawn()')
-    const entity = this.storage.slots.handles[slot] as Entity
-    settle(this.storage)
-    return entity
+    const { storage } = this
+    // `parts` is only spread, so V8 makes no array; and the plus tells it that the handle needs no box.
+    const slot = storage.latest.spawn.repeat(...parts)
+    return (slot === 0 ? +this.#spawner.spawnAfresh(...parts) : storage.slots.handles[slot]) as Entity
   }
 
   /** Makes `count` alike entities, a column at a time, and gives their handles. */
@@ -116,8 +116,10 @@ export class World {
 
   /** Destroys an entity and its children. False if it was dead already. */
   destroy(entity: Entity): boolean {
-    const destroyed = destroy(this.storage, entity, 'world.destroy()')
-    settle(this.storage)
+    const { storage } = this
+    if (storage.latest.destroy.repeat(storage.slots.find(entity)) !== 0) return true
+    const destroyed = destroy(storage, entity, 'world.destroy()')
+    settle(storage)
     return destroyed
   }
 
@@ -131,6 +133,7 @@ export class World {
     // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
     if (arguments.length > 2) refuseMore('world.add()')
     const { storage } = this
+    if (storage.latest.add.repeat(storage.slots.find(entity), part) !== 0) return
     add(storage, entity, storage.storeOfPart(part, 'world.add()'), part.cells, 'world.add()')
     settle(storage)
   }
@@ -140,6 +143,7 @@ export class World {
     // biome-ignore lint/complexity/noArguments: a further parameter would show in the public signature
     if (arguments.length > 2) refuseMore('world.remove()')
     const { storage } = this
+    if (storage.latest.remove.repeat(storage.slots.find(entity), type) !== 0) return
     remove(storage, entity, storage.storeOf(type, 'world.remove()'), 'world.remove()')
     settle(storage)
   }

@@ -156,6 +156,33 @@ const toggle: Operation = (trial, random) => {
   }
 }
 
+/** Spawns a run of one form with differing values, directly or by commands, and destroys some of it the same way. */
+const wave: Operation = (trial, random) => {
+  const { model } = trial
+  const form = random.pick([[Position], [Position, Health, Position], [Red, Health], []])
+  const first = random.next() < 0.3 ? PREFABS[0] : undefined
+  const recipes = Array.from({ length: random.int(2, 12) }, () => form.map((type) => someGiven(type, random, [])))
+  const deferred = random.next() < 0.6
+  const inOneGo = <T>(action: (target: World | Commands) => T) =>
+    trial.both((world) => {
+      const commands = world.createCommands()
+      const result = action(deferred ? commands : world)
+      commands.playback()
+      return result
+    })
+  const entities = inOneGo((target) =>
+    recipes.map((given) => target.spawn(...(first ? [first.prefab] : []), ...given.map(partOf))),
+  )
+  for (const [i, entity] of entities.entries()) {
+    model.claim(entity)
+    model.spawn(entity, { parts: [...(first?.recipe.parts ?? []), ...recipes[i]], children: [] })
+  }
+  trial.checkObservers()
+  const doomed = entities.filter(() => random.next() < 0.6)
+  inOneGo((target) => doomed.map((entity) => target.destroy(entity)))
+  for (const entity of doomed) model.destroy(entity)
+}
+
 /** Lets the watchers catch up while something is off, and then switches it back on. */
 const blink: Operation = (trial, random) => {
   const type = random.pick(TYPES)
@@ -356,6 +383,7 @@ export const ORDINARY: Record<string, Operation> = {
   changeOnceMore: change,
   destroy,
   toggle,
+  wave,
   blink,
   editBuffer,
   playCommands,
