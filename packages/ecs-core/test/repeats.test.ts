@@ -59,7 +59,8 @@ test('a repeated change still checks its handle', () => {
     expect(world.destroy(dead)).toBe(false)
   }
   expect(codeOf(() => world.destroy(undefined as never))).toBe('INVALID_ARGUMENT')
-  expect(world.componentsOf(successor)).toEqual([Position])
+  expect(world.query(Position).without(Health).toArray()).toEqual([successor])
+  expect(world.query(Health).count).toBe(1)
 })
 
 test('a change that only resembles the latest is made as asked', () => {
@@ -127,6 +128,13 @@ test.each(['directly', 'by commands', 'by commands, after a compaction'])('a run
   expect(entities.map((entity) => ({ ...world.get(entity, Position), ...world.get(entity, Health) }))).toEqual(
     times(5000, (i) => ({ x: i % 3 ? 0 : i, y: i % 3 ? i : 0, points: 10 })),
   )
+})
+
+test('a recorded run that outgrows its table, while handles are to spare', () => {
+  const { world, commands } = warmWorld()
+  const entities = times(20, (x) => commands.spawn(Position({ x })))
+  commands.playback()
+  expect(entities.map((entity) => world.get(entity, Position).x)).toEqual(times(20, (x) => x))
 })
 
 test('clearing a run of recorded spawns frees their handles, and the next run has its own values', () => {
