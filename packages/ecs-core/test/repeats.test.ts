@@ -1,9 +1,9 @@
 // A change that has been made many times in a row takes a shortcut. Every check must hold there too.
 
-import { children, type Entity, indexBy, NO_ENTITY, prefab, World } from '@shoaljs/ecs-core'
+import { children, type Entity, f32, indexBy, NO_ENTITY, prefab, shared, World } from '@shoaljs/ecs-core'
 import { expect, test } from 'vitest'
 import { WARM_UP } from '../src/schema/codegen.ts'
-import { Enemy, Frozen, Health, Position, Velocity } from './game.ts'
+import { Enemy, Frozen, Health, Position, Team, Velocity } from './game.ts'
 import { codeOf } from './refusal.ts'
 
 const times = <T>(count: number, make: (i: number) => T) => Array.from({ length: count }, (_, i) => make(i))
@@ -105,6 +105,36 @@ test('observers that come later hear of repeated changes, also of spawns that we
   world.destroy(healthy)
   commands.playback()
   expect(heard).toEqual(['spawn 9', 'remove', 'add', 'destroy', 'spawn 0', 'spawn 1', 'spawn 2'])
+})
+
+test('change filters and indexes learn of repeated spawns and destroys', () => {
+  const { world, commands } = warmWorld()
+  const added = world.query(Position).added(Position)
+  const byX = indexBy(world, Position, 'x')
+  added.toArray()
+  const direct = times(3, () => world.spawn(Position({ x: 5 })))
+  const deferred = times(3, () => commands.spawn(Position({ x: 5 })))
+  commands.playback()
+  expect(added.toArray()).toEqual([...direct, ...deferred])
+  expect(byX.get(5).toSorted()).toEqual([...direct, ...deferred].toSorted())
+  for (const entity of direct) world.destroy(entity)
+  for (const entity of deferred) commands.destroy(entity)
+  commands.playback()
+  expect(byX.get(5)).toEqual([])
+})
+
+test('spawns find the table of each shared value, after others have been dropped and among thousands', () => {
+  const Cell = shared('Cell', { x: f32, y: f32 })
+  const world = new World()
+  for (let round = 0; round < 2; round++) {
+    const values = times(3000, (i) => ({ x: i % 50, y: i % 31 }))
+    const entities = values.map((value) => world.spawn(Cell(value), Team({ id: value.x % 2 })))
+    expect(entities.map((entity) => world.get(entity, Cell))).toEqual(values)
+    const some = world.query().where(Cell({ x: 1, y: 1 }))
+    expect(some.where(Team({ id: 1 })).count).toBe(2)
+    for (const entity of entities) world.destroy(entity)
+    world.update(0)
+  }
 })
 
 test('a recorded spawn that a later unique index refuses leaves the others whole', () => {

@@ -11,7 +11,7 @@ import type { Table } from '../storage/table.ts'
 /** Counts a spawn that was played back without the shortcut, and makes that when it is due. */
 export function warmStaging(storage: Storage, plan: Plan): void {
   const { table, staging } = plan
-  if (!table || table.dropped || plan.size > 1 || table.hooked.length || table.references.length) return
+  if (!table || table.dropped || plan.size > 1 || !table.simple || table.references.length) return
   if (staging.isDue()) compileStaging(staging, storage, table, plan.keys, plan.valuesIn(table))
 }
 

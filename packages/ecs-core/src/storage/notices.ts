@@ -44,7 +44,7 @@ export class Notices {
       }
     }
     this.delivering = false
-    const [endless] = this.queue.splice(0)
+    const endless = this.queue.length ? this.queue.splice(0)[0] : undefined
     if (failure) throw failure
     if (endless) {
       fail('LIMIT', `Observers of ${endless.store.info.name} set each other off ${MAX_ROUNDS} times. Break the loop.`)

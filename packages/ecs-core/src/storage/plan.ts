@@ -11,12 +11,16 @@ import type { RowValues } from './row-source.ts'
 import { Shortcut } from './shortcut.ts'
 import type { Storage } from './storage.ts'
 import type { Store, Table } from './table.ts'
+import type { Tables } from './tables.ts'
 
 /** The arguments of a spawn. */
 export type Parts = readonly Spawnable[]
 
 /** Where one component's values come from: the cells of a prefab, or the argument at an index. Later wins. */
 type Sources = (Cells | number)[]
+
+/** A plan forgets the tables of its shared values once it knows this many, since most may have been dropped. */
+const MAX_VARIANTS = 1024
 
 /** How to spawn from one sequence of kinds of part. */
 export class Plan {
@@ -32,6 +36,11 @@ export class Plan {
   readonly staging = new Shortcut<(numbers: Float64Array, at: number, slot: number) => number>()
   /** The `info` of each part. */
   readonly keys: readonly object[]
+  /** The keys of `sources`. */
+  readonly stores: readonly Store[]
+  /** The tables for the shared values met so far, in a tree with one level for each field. */
+  #variants = new Map<unknown, unknown>()
+  #variantCount = 0
 
   constructor(plans: Plans, parts: Parts, call: string) {
     this.keys = parts.map((part) => part.info)
@@ -54,6 +63,35 @@ export class Plan {
         }
       }
     }
+    this.stores = [...this.sources.keys()]
+  }
+
+  /** The table that these parts lead to, which is made if need be. */
+  tableFor(tables: Tables, parts: Parts): Table {
+    if (this.table?.dropped === false) return this.table
+    if (this.#variantCount >= MAX_VARIANTS) {
+      this.#variants = new Map()
+      this.#variantCount = 0
+    }
+    let level = this.#variants
+    for (const store of this.stores) {
+      if (!store.values) continue
+      for (const cell of this.cellsOf(store, parts)) {
+        if (!level.has(cell)) level.set(cell, new Map())
+        level = level.get(cell) as typeof level
+      }
+    }
+    const known = level.get(this) as Table | undefined
+    if (known?.dropped === false) return known
+    const table = tables.find(
+      this.stores.flatMap((store) =>
+        store.values ? [store.has, tables.sharedMark(store, this.cellsOf(store, parts))] : [store.has],
+      ),
+    )
+    level.set(this, table)
+    this.#variantCount++
+    this.table = table.hasShared ? undefined : table
+    return table
   }
 
   /** The complete cells of one component, or the elements of a buffer. */

@@ -1,5 +1,6 @@
-// The source of the shortcuts that spawn, move and destroy an entity. Each does exactly what its plain twin in
-// `rows.ts` does through `Slots`. In it, `s` is the slot, `a0…` are the columns of table `a`, and `b0…` of `b`.
+// The source of the shortcuts that spawn, move and destroy an entity. Each `run` does exactly what its plain twin
+// in `rows.ts` does through `Slots`. Each `repeat` declines wherever the long way would throw or do more.
+// In the source, `s` is the slot, `a0…` are the columns of table `a`, and `b0…` of `b`.
 
 import { numbered } from '../schema/codegen.ts'
 import { SLOTS } from '../schema/entity.ts'
@@ -21,6 +22,9 @@ function constantsOf(storage: Storage, a: Table, b: Table): Record<string, unkno
 
 /** Whether slot `s`, which is 0 for a dead handle, is out of reach of a repeat for this table. */
 const elsewhere = ({ id }: Table) => `s===0||tables[s]!==${id}||storage.locks!==0`
+
+/** Tells the trackers of table `a` about slot `s`. */
+const tell = (method: 'mark' | 'lose') => `for(let i=0;i<a.trackers.length;i++)a.trackers[i].${method}(s);`
 
 /** Takes row `r` out of table `a`. */
 function removal({ columns, width, references, hasShared }: Table): string {
@@ -49,7 +53,7 @@ const n=run(s);${fill}return s}`
 export function compileDestroy(storage: Storage, table: Table): void {
   const run = `s=>{const r=rows[s],h=handles[s];${removal(table)}if(h>=${LAST_GENERATION})return slots.release(s);
 let f=slots.free;${RELEASE}slots.free=f;slots.freeCount++}`
-  const repeat = `s=>{if(${elsewhere(table)}||a.hooked.length!==0)return 0;run(s);return s}`
+  const repeat = `s=>{if(${elsewhere(table)}||!a.simple)return 0;${tell('lose')}run(s);return s}`
   table.destroy.compile([storage.slots, table], constantsOf(storage, table, table), run, repeat)
 }
 
@@ -66,9 +70,8 @@ function spawnSource(storage: Storage, table: Table, keys: readonly object[], { 
     parts: keys.map((_, k) => `p${k}`),
     otherParts: keys.map((_, k) => `||p${k}?.info!==key${k}`).join(''),
     settle: `const r=a.count++;a${table.width}[r]=handles[s]=-1-handles[s];tables[s]=${table.id};rows[s]=r;`,
-    /** Writes each cell to `target`. `part` gives the source of a part. */
-    fill: (part: (k: number) => string, target: (k: number) => string) =>
-      `let t${used.map((k) => `,v${k}=${part(k)}.cells`).join('')};${cells.map((cell, k) => `${target(k)}=${cell};`).join('')}`,
+    locals: (part: (k: number) => string) => `let t${used.map((k) => `,v${k}=${part(k)}.cells`).join('')};`,
+    eachCell: (line: (cell: string, k: number) => string) => cells.map(line).join(';').concat(';'),
     constants: { ...constantsOf(storage, table, table), ...numbered('key', keys), ...numbered('k', constants) },
   }
 }
@@ -81,15 +84,12 @@ export function compileSpawn(
   keys: readonly object[],
   values: RowValues,
 ): void {
-  const { parts, otherParts, settle, fill, constants } = spawnSource(storage, table, keys, values)
+  const { parts, otherParts, settle, locals, eachCell, constants } = spawnSource(storage, table, keys, values)
   const run = `(p,s)=>{if(s===0){s=slots.free;slots.free=rows[s];slots.freeCount--}
-${settle}${fill(
-  (k) => `p[${k}]`,
-  (k) => `a${k}[r]`,
-)}return s}`
+${settle}${locals((k) => `p[${k}]`)}${eachCell((cell, k) => `a${k}[r]=${cell}`)}return s}`
   const repeat = `function(${parts}){if(arguments.length!==${keys.length}${otherParts}||storage.locks!==0
-||a.hooked.length!==0||a.count===${table.capacity}||slots.free===0&&slots.top===handles.length)return 0;
-return run([${parts}],slots.free===0?slots.take():0)}`
+||!a.simple||a.count===${table.capacity}||slots.free===0&&slots.top===handles.length)return 0;
+const s=run([${parts}],slots.free===0?slots.take():0);${tell('mark')}return s}`
   shortcut.compile([storage.slots, table], constants, run, repeat)
 }
 
@@ -101,14 +101,11 @@ export function compileStaging(
   keys: readonly object[],
   values: RowValues,
 ): void {
-  const { parts, otherParts, settle, fill, constants } = spawnSource(storage, table, keys, values)
-  const run = `(n,o,s)=>{if(a.hooked.length!==0||a.count===${table.capacity})return -1;
-${settle}${values.cells.map((_, k) => `a${k}[r]=n[o+${k}];`).join('')}return o+${table.width}}`
-  const repeat = `function(n,o,${parts}){if(arguments.length!==${keys.length + 2}${otherParts}||a.hooked.length!==0
-||o+${table.width}>n.length)return 0;${fill(
-    (k) => parts[k],
-    (k) => `n[o+${k}]`,
-  )}return 1}`
+  const { parts, otherParts, settle, locals, eachCell, constants } = spawnSource(storage, table, keys, values)
+  const run = `(n,o,s)=>{if(!a.simple||a.count===${table.capacity})return -1;
+${settle}${eachCell((_, k) => `a${k}[r]=n[o+${k}]`)}${tell('mark')}return o+${table.width}}`
+  const repeat = `function(n,o,${parts}){if(arguments.length!==${keys.length + 2}${otherParts}||!a.simple
+||o+${table.width}>n.length)return 0;${locals((k) => parts[k])}${eachCell((cell, k) => `n[o+${k}]=${cell}`)}return 1}`
   shortcut.compile([storage.slots, table], constants, run, repeat)
 }
 

@@ -53,7 +53,7 @@ export class Spawner extends Plans {
     this.#checkParent(plan, parts, call)
     slots.prepare(count * plan.size, call)
     if (!count) return []
-    const table = this.#tableOf(plan, parts)
+    const table = plan.tableFor(storage.tables, parts)
     // An entity with children moves on to another table as soon as it has one.
     if (plan.size === 1) storage.tables.grow(table, count)
     if (plan.size > 1 || table.hooked.some((store) => store.special && !store.values)) {
@@ -76,29 +76,18 @@ export class Spawner extends Plans {
   }
 
   #checkGuards(plan: Plan, parts: Parts, call: string): void {
-    for (const store of plan.table?.dropped === false ? plan.table.hooked : plan.sources.keys()) {
-      for (const guard of store.guards) guard(NO_ENTITY, plan.cellsOf(store, parts), call)
+    const { stores, children } = plan
+    for (let i = 0; i < stores.length; i++) {
+      const { guards } = stores[i]
+      for (let k = 0; k < guards.length; k++) guards[k](NO_ENTITY, plan.cellsOf(stores[i], parts), call)
     }
-    for (const child of plan.children) this.#checkGuards(child.plan, [child.prefab, Parent], call)
-  }
-
-  #tableOf(plan: Plan, parts: Parts): Table {
-    if (plan.table && !plan.table.dropped) return plan.table
-    const { tables } = this.storage
-    const marks = []
-    for (const store of plan.sources.keys()) {
-      marks.push(store.has)
-      if (store.values) marks.push(tables.sharedMark(store, plan.cellsOf(store, parts)))
-    }
-    const table = tables.find(marks)
-    plan.table = table.hasShared ? undefined : table
-    return table
+    for (let i = 0; i < children.length; i++) this.#checkGuards(children[i].plan, [children[i].prefab, Parent], call)
   }
 
   #place(plan: Plan, parts: Parts, reserved: number): number {
     const { storage } = this
     const { slots } = storage
-    const table = this.#tableOf(plan, parts)
+    const table = plan.tableFor(storage.tables, parts)
     storage.tables.grow(table, 1)
     const slot = reserved || slots.take()
     const row = table.count
@@ -110,12 +99,17 @@ export class Spawner extends Plans {
         compileSpawn(plan.shortcut, storage, table, plan.keys, plan.valuesIn(table))
     }
     const entity = slots.handles[slot] as Entity
-    for (const store of table.hooked) {
+    const { hooked } = table
+    for (let i = 0; i < hooked.length; i++) {
+      const store = hooked[i]
       store.pool?.assign(table.columns, table.offsetOf(store), row, plan.cellsOf(store, parts) as Cells[])
       noteAdded(storage, store, entity)
     }
     if (plan.hasParent) link(storage, entity)
-    for (const child of plan.children) this.#place(child.plan, [child.prefab, partOf(Parent.info, [entity])], 0)
+    const { children } = plan
+    for (let i = 0; i < children.length; i++) {
+      this.#place(children[i].plan, [children[i].prefab, partOf(Parent.info, [entity])], 0)
+    }
     return slot
   }
 }

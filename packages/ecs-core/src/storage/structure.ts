@@ -132,8 +132,9 @@ export function destroy(storage: Storage, entity: Entity, call: string): boolean
   }
   storage.checkUnlocked(call, entity)
   const table = storage.tableAt(slot)
-  if (table.hooked.length) destroyHooked(storage, entity)
+  if (!table.simple) destroyHooked(storage, entity)
   else {
+    for (let i = 0; i < table.trackers.length; i++) table.trackers[i].lose(slot)
     destroyRow(storage, slot, table)
     storage.latest.destroy = table.destroy
   }

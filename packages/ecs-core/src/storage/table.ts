@@ -73,6 +73,8 @@ export class Store {
   guards: readonly Guard[] = []
   /** Whether adding, writing or removing it takes more than touching its columns. */
   hooked: boolean
+  /** Whether it has no hooks but trackers. */
+  simple: boolean
 
   /** `special`: whether it is hooked even when nobody watches it. */
   constructor(
@@ -84,6 +86,7 @@ export class Store {
     this.pool = info.kind === 'buffer' ? new Pool(info.layout) : undefined
     this.values = info.kind === 'shared' ? new Map() : undefined
     this.hooked = special
+    this.simple = !special
   }
 
   /** Adds `item` to one of the lists, and gives a function that takes it out. */
@@ -93,8 +96,9 @@ export class Store {
   ): () => void {
     const assign = (items: unknown[]) => {
       this[list] = items as never
-      const lists = [this.trackers, this.removals, this.onAdd, this.onRemove, this.guards]
-      this.hooked = this.special || lists.some((each) => each.length > 0)
+      const lists = [this.removals, this.onAdd, this.onRemove, this.guards]
+      this.simple = !this.special && lists.every((each) => !each.length)
+      this.hooked = !this.simple || this.trackers.length > 0
       for (const table of this.has.tables) table.findHooks()
     }
     assign([...this[list], item])
@@ -141,6 +145,10 @@ export class Table {
   readonly width: number
   /** The stores that are hooked. */
   hooked: readonly Store[] = []
+  /** The trackers of all its stores. */
+  trackers: readonly Tracker[] = []
+  /** Whether a spawn or a destroy here takes nothing but its row and a word to `trackers`. */
+  simple = true
   /** By store id: the move that adds that component if it is absent, or removes it if it is present. */
   toggles: (Edge | undefined)[] = []
   /** By store id: the move that switches that component off, or on. */
@@ -193,6 +201,8 @@ export class Table {
 
   findHooks(): void {
     this.hooked = this.stores.filter((store) => store.hooked)
+    this.trackers = this.hooked.flatMap((store) => store.trackers)
+    this.simple = this.hooked.every((store) => store.simple)
   }
 
   /** A new edge to another table. */
