@@ -83,6 +83,7 @@ const MISUSES: Record<string, Misuse[]> = {
   ],
   MISSING_SINGLETON: [[({ world }) => world.getSingleton(Score), 'world.getSingleton()', 'Score', 'requires']],
   UNKNOWN_FIELD: [
+    [({ world }) => world.emit(event('Ping'), bad({ at: 1 })), 'Ping has no field "at"', 'no values'],
     [() => Position(bad({ z: 1 })), 'Position()', '"z"', 'x, y'],
     [() => Neighbors(bad([{ z: 1 }])), 'Neighbors()', '"z"', 'cell, cost'],
     [({ world, e }) => world.set(e, Position, bad({ x: 5, z: 1 })), 'world.set()', '"z"'],
@@ -274,6 +275,7 @@ const MISUSES: Record<string, Misuse[]> = {
     [({ all }) => all.without(bad(mut(Health))), 'query.without()', 'a definition'],
     [({ list }) => list.resize(-1), 'buffer.resize()', '-1'],
     [({ hits }) => hits.each(bad()), 'reader.each()', 'a function'],
+    [({ world }) => world.spawn(bad(f32)), 'world.spawn()', 'not the field type f32'],
     [({ commands }) => commands.spawn(bad()), 'commands.spawn()', 'undefined'],
     [({ commands }) => commands.add(bad(), Frozen), 'commands.add()', 'handle'],
     [({ commands }) => commands.destroy(bad({})), 'commands.destroy()', 'handle'],

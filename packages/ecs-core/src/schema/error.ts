@@ -20,7 +20,9 @@ export function fail(code: string, message: string): never {
 /** A short rendering of any value, for messages. */
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value)
-  if (typeof value === 'function') return value.name || 'a function'
+  if (typeof value === 'function') {
+    return 'expects' in value && 'kind' in value ? `the field type ${value.kind}` : value.name || 'a function'
+  }
   if (typeof value === 'object' && value) return Array.isArray(value) ? 'an array' : 'an object'
   return typeof value === 'bigint' ? `${value}n` : String(value)
 }

@@ -78,10 +78,8 @@ return[${each((k) => `v${k},`)}]},
   indexOf(key: string, call: string): number {
     const index = this.names.indexOf(key)
     if (index >= 0) return index
-    return fail(
-      'UNKNOWN_FIELD',
-      `${call}: ${this.name} has no field ${show(key)}. Use one of: ${this.names.join(', ')}.`,
-    )
+    const fix = this.names.length ? `Use one of: ${this.names.join(', ')}` : 'It has none, so give it no values'
+    return fail('UNKNOWN_FIELD', `${call}: ${this.name} has no field ${show(key)}. ${fix}.`)
   }
 
   /** Checks the value of one field. */
