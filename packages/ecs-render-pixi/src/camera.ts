@@ -31,9 +31,9 @@ export interface Camera {
   y: number
   /** CSS pixels for one world unit, kept between `minZoom` and `maxZoom`. */
   zoom: number
-  /** The least `zoom`. */
+  /** The least `zoom`. Raising it past `maxZoom` takes that along. */
   minZoom: number
-  /** The greatest `zoom`. */
+  /** The greatest `zoom`. Lowering it past `minZoom` takes that along. */
   maxZoom: number
   /** World units added to `x` without easing, for a shake. */
   offsetX: number
@@ -117,6 +117,7 @@ export class WorldCamera implements Camera {
   }
   set minZoom(value) {
     this.values.minZoom = positive('camera.minZoom', value)
+    this.values.maxZoom = Math.max(this.maxZoom, value)
     this.values.zoom = Math.max(this.zoom, value)
   }
   get maxZoom(): number {
@@ -124,6 +125,7 @@ export class WorldCamera implements Camera {
   }
   set maxZoom(value) {
     this.values.maxZoom = positive('camera.maxZoom', value)
+    this.values.minZoom = Math.min(this.minZoom, value)
     this.values.zoom = Math.min(this.zoom, value)
   }
 

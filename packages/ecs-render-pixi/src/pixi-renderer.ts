@@ -45,6 +45,8 @@ class PixiRenderer implements Renderer {
   running = false
   /** The real seconds of the loop's frame, until that frame is drawn. */
   private undrawn: number | undefined
+  /** Whether `drawFrame` is under way. */
+  private drawing = false
   private readonly systems = [
     system({ name: 'render.begin', group: Render, order: 'first', update: ({ dt }) => this.begin(this.undrawn ?? dt) }),
     system({
@@ -163,8 +165,9 @@ class PixiRenderer implements Renderer {
 
   draw(): void {
     this.checkAlive('draw')
-    const caller = this.world.currentSystem
-    if (caller) throw badArgument('The caller of renderer.draw()', caller.name, 'the call to code outside of systems')
+    const caller = this.drawing ? 'a callback of the renderer' : this.world.currentSystem?.name
+    if (caller)
+      throw badArgument('The caller of renderer.draw()', caller, 'the call to code outside of systems and draws')
     this.drawFrame(0)
   }
 
@@ -231,9 +234,14 @@ class PixiRenderer implements Renderer {
 
   /** Does outside of the world's update what the systems of `Render` do within it. */
   private drawFrame(dt: number): void {
-    this.begin(dt)
-    for (const views of this.views) views.draw()
-    this.finish(dt)
+    this.drawing = true
+    try {
+      this.begin(dt)
+      for (const views of this.views) views.draw()
+      this.finish(dt)
+    } finally {
+      this.drawing = false
+    }
   }
 
   private begin(dt: number): void {

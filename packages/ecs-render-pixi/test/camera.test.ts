@@ -66,6 +66,14 @@ test('zooming keeps the point under the pointer, also at a limit, and panning ca
   expect([camera.zoom, camera.toWorld(140, 420)]).toEqual([40, under])
 })
 
+test('a limit of the zoom that passes the other takes it along', () => {
+  const { camera } = scene()
+  Object.assign(camera, { maxZoom: 40, minZoom: 50, zoom: 1 })
+  expect([camera.minZoom, camera.zoom, camera.maxZoom]).toEqual([50, 50, 50])
+  camera.maxZoom = 10
+  expect([camera.minZoom, camera.zoom, camera.maxZoom]).toEqual([10, 10, 10])
+})
+
 test('fit shows all of an area', () => {
   const { camera } = scene()
   camera.fit({ left: 0, top: 10, right: 10, bottom: 70 })

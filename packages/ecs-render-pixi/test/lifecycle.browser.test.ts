@@ -103,6 +103,18 @@ test('disposing the world frees the canvas, the loop and every listener, also fr
   expect(await listeners()).toEqual(before)
 })
 
+test('a draw from within a draw is refused, and the next one works', async () => {
+  const result = await run(async ({ start, codeOf }) => {
+    const { renderer } = await start()
+    const codes = []
+    renderer.onFrame(() => codes.push(codeOf(() => renderer.draw())))
+    renderer.draw()
+    renderer.draw()
+    return codes
+  })
+  expect(result).toEqual(['INVALID_ARGUMENT', 'INVALID_ARGUMENT'])
+})
+
 test('the user’s application is drawn in, but neither taken over nor destroyed', async () => {
   const result = await run(
     async ({ start, Transform, Sprite, pixi, until, pixels, hexAt, codeOf, startRenderer, World }) => {

@@ -25,7 +25,7 @@ export function addLabels(world: World, renderer: Renderer) {
       const owner = world.tryGet(entity, Owner)
       label.tint = owner ? colorOf(owner.client) : JELLY_COLOR
       label.alpha = owner ? 1 : 0.75
-      label.text.text = world.get(entity, Name).value
+      label.text.text = world.tryGet(entity, Name)?.value ?? ''
       label.text.scale = owner ? 0.55 : 0.4
       label.track.visible = label.bar.visible = !!owner || hp < max
       label.bar.width = (BAR.width * hp) / max

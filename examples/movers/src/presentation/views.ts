@@ -14,8 +14,8 @@ export function addMoverViews(world: World, renderer: Renderer): Views {
     create: (sprite) => new Graphics(fish[sprite.name]),
     update(view, sprite, mover) {
       view.context = fish[sprite.name]
-      view.position = world.get(mover, Position)
-      view.rotation = world.get(mover, Direction).angle
+      view.position = world.tryGet(mover, Position) ?? view.position
+      view.rotation = world.tryGet(mover, Direction)?.angle ?? 0
     },
   })
 }

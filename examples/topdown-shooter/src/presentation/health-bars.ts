@@ -21,7 +21,7 @@ export function addHealthBars(renderer: Renderer, world: World): void {
     watch: [Health],
     create: () => new Bar(),
     update({ fill }, _, entity) {
-      const { hp, max } = world.get(entity, Health)
+      const { hp, max } = world.tryGet(entity, Health) ?? { hp: 0, max: 1 }
       fill.width = (BAR.width * hp) / max
       fill.tint = world.has(entity, Player) ? COLORS.player : COLORS.fire
     },
