@@ -103,9 +103,22 @@ const scaled = (label, options) => [
   shoal(`each, ${label}`, 'moveEach', options),
 ]
 
+const otherSpawns = [
+  shoal('two kinds in turn', 'spawnInTurns'),
+  shoal('under a change filter', 'spawnTracked'),
+  shoal('under an observer', 'spawnObserved'),
+  shoal('with a shared value', 'spawnShared'),
+]
+
 /** The cases of core and kernels. */
 export const ecsCases = [
   ...core,
+  {
+    id: 'spawn-kinds',
+    title: 'Spawn and destroy 1,000, where they differ or are watched',
+    entrants: [shoal('one kind', 'spawn'), ...otherSpawns],
+    goals: otherSpawns.map(({ name }) => costOver(name, 'Shoal one kind')),
+  },
   {
     id: 'memory',
     title: 'Memory for each of 1,000,000 entities with four `f32` fields',

@@ -10,7 +10,9 @@ const here = fileURLToPath(new URL('.', import.meta.url))
 
 async function inNode({ library, entry, options, flags = [] }) {
   const child = fork(`${here}child.mjs`, [JSON.stringify({ library, entry, options })], {
-    execArgv: ['--expose-gc', ...flags],
+    // V8 gathers no feedback at the start of a function's first call. If that call is one long loop, it now and then
+    // stays in code three times slower. That befell bitECS's loops, and would flatter Shoal.
+    execArgv: ['--expose-gc', '--no-lazy-feedback-allocation', ...flags],
     env: { ...process.env, NODE_ENV: 'production' },
     stdio: ['ignore', 2, 2, 'ipc'],
   })

@@ -1,5 +1,5 @@
 // Shoal without kernels, as its built package.
-import { tag as defineTag, mut, World } from '@shoaljs/ecs-core'
+import { tag as defineTag, mut, shared, u8, World } from '@shoaljs/ecs-core'
 import { counting, cycling, cyclingAll, DT, moving, shuffled, sum, swapping, times } from '../workloads.mjs'
 import { A, addFragments, addMovers, addSwappers, B, C, D, E, Position, totalOf, Velocity } from './shoal-worlds.mjs'
 
@@ -113,6 +113,34 @@ function spawning(world, maker, spawnOne, flush) {
 export function spawn() {
   const world = new World()
   return spawning(world, world, () => world.spawn(Position, Velocity))
+}
+
+export function spawnInTurns() {
+  const world = new World()
+  return spawning(world, world, (i) => (i % 2 ? world.spawn(Position, Velocity) : world.spawn(Position, Velocity, Tag)))
+}
+
+export function spawnTracked() {
+  const world = new World()
+  const changed = world.query(Position).changed(Position)
+  const work = spawning(world, world, () => world.spawn(Position, Velocity))
+  const run = () => {
+    changed.toArray()
+    work.run()
+  }
+  return { ...work, run }
+}
+
+export function spawnObserved() {
+  const world = new World()
+  world.onAdd(Position, () => {})
+  return spawning(world, world, () => world.spawn(Position, Velocity))
+}
+
+export function spawnShared() {
+  const world = new World()
+  const Team = shared('Team', { id: u8 })
+  return spawning(world, world, () => world.spawn(Position, Velocity, Team({ id: 1 })))
 }
 
 export function spawnValues() {
