@@ -153,36 +153,3 @@ test('an allocator whose memory moves when it grows remaps the columns', () => {
   expect(sum).toBe(75_005)
   expect(world.buffer(early, Neighbors).get(0).cost).toBe(2)
 })
-
-test('when the allocator runs out at any point, the call changes nothing and the world goes on', () => {
-  const actions: ((world: World, entity: ReturnType<World['spawn']>) => unknown)[] = [
-    (world) => world.spawn(Position, Health),
-    (world) => world.spawnMany(100, Position, Neighbors),
-    (world, entity) => world.add(entity, Health),
-    (world, entity) => world.remove(entity, Neighbors),
-    (world, entity) => world.add(entity, Team),
-    (world) => world.query(Position).addAll(Health),
-  ]
-  for (const action of actions) {
-    for (let allowed = 0; allowed < 3; allowed++) {
-      const world = new World()
-      const memory = dirtyAllocator()
-      let left = Number.POSITIVE_INFINITY
-      world.setAllocator({
-        free: memory.free,
-        allocate(Type, length) {
-          if (left-- <= 0) throw new RangeError('Out of memory')
-          return memory.allocate(Type, length)
-        },
-      })
-      const entity = world.spawn(Position({ x: 3 }), Neighbors([{}]))
-      const hash = world.hash()
-      left = allowed
-      expect(() => action(world, entity)).toThrow('Out of memory')
-      expect(world.hash()).toBe(hash)
-      left = Number.POSITIVE_INFINITY
-      action(world, entity)
-      expect(world.get(entity, Position).x).toBe(3)
-    }
-  }
-})

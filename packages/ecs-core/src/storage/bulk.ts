@@ -4,10 +4,10 @@ import { Parent } from '../schema/built-ins.ts'
 import { copyRows } from '../schema/column.ts'
 import type { Entity } from '../schema/entity.ts'
 import type { Cells } from '../schema/layout.ts'
-import { checkNotChildren, checkParent, parentAt } from './hierarchy.ts'
+import { checkNotChildren, checkParent, parentAt, reserveChildren, reserveLink } from './hierarchy.ts'
 import { releaseRows } from './rows.ts'
 import type { Storage } from './storage.ts'
-import { add, destroy, remove } from './structure.ts'
+import { add, destroy, edgeToAdd, remove } from './structure.ts'
 import type { Edge, Store, Table } from './table.ts'
 
 /** What a bulk operation works on: whole tables where it can, and otherwise a list of their entities. */
@@ -40,6 +40,34 @@ function moveRows(storage: Storage, from: Table, { to, pairs }: Edge): number {
   return start
 }
 
+/** Where the rows of a table go, if anywhere. */
+type Route = (table: Table) => Edge | undefined
+
+function reserveTables({ tables }: Storage, selected: readonly Table[], route: Route): void {
+  tables.beginChange()
+  for (const table of selected) {
+    const edge = route(table)
+    if (edge) tables.reserve(edge.to, table.count)
+  }
+}
+
+function reserveRows(storage: Storage, entities: readonly Entity[], store: Store, route: Route): void {
+  const counts = new Map<Table, number>()
+  const count = (table: Table) => counts.set(table, (counts.get(table) ?? 0) + 1)
+  storage.tables.beginChange()
+  for (const entity of entities) count(storage.tableAt(entity & 0xffffff))
+  if (store.info === Parent.info) {
+    // Any present parent may lose its last child, and be moved along the route after that.
+    for (const parent of new Set(entities.map((entity) => parentAt(storage, entity & 0xffffff)))) {
+      if (parent) count(reserveChildren(storage, storage.tableAt(parent & 0xffffff), 1))
+    }
+  }
+  for (const [table, rows] of counts) {
+    const edge = route(table)
+    if (edge) storage.tables.reserve(edge.to, rows)
+  }
+}
+
 /** Gives all selected entities a component. */
 export function addAll(
   storage: Storage,
@@ -49,6 +77,7 @@ export function addAll(
   call: string,
 ): void {
   checkNotChildren(store, call)
+  const route: Route = (table) => edgeToAdd(storage, table, store, cells)
   if (store.hooked || !selection.tables) {
     const entities = selection.entities()
     if (store.info === Parent.info) {
@@ -56,6 +85,8 @@ export function addAll(
         checkParent(storage, entity, (cells?.[0] as Entity) ?? parentAt(storage, entity & 0xffffff), call)
       }
     }
+    reserveRows(storage, entities, store, route)
+    if (store.info === Parent.info && entities.length && cells?.[0]) reserveLink(storage, cells[0] as Entity)
     for (const entity of entities) add(storage, entity, store, cells, call, false)
     return
   }
@@ -64,6 +95,7 @@ export function addAll(
       if (cell !== undefined) (table.columns[table.offsetOf(store) + k] as unknown[]).fill(cell, start, table.count)
     }
   }
+  reserveTables(storage, selection.tables, route)
   for (const table of selection.tables) {
     if (table.offsetOf(store) >= 0) {
       if (cells) fill(table, 0, cells)
@@ -79,12 +111,17 @@ export function addAll(
 /** Takes a component from all selected entities. */
 export function removeAll(storage: Storage, selection: Selection, store: Store, call: string): void {
   checkNotChildren(store, call)
+  const route: Route = (table) => (table.offsetOf(store) < 0 ? undefined : storage.tables.toggle(table, store))
   if (store.hooked || !selection.tables) {
-    for (const entity of selection.entities()) remove(storage, entity, store, call)
+    const entities = selection.entities()
+    reserveRows(storage, entities, store, route)
+    for (const entity of entities) remove(storage, entity, store, call)
     return
   }
+  reserveTables(storage, selection.tables, route)
   for (const table of selection.tables) {
-    if (table.offsetOf(store) >= 0) moveRows(storage, table, storage.tables.toggle(table, store))
+    const edge = route(table)
+    if (edge) moveRows(storage, table, edge)
   }
 }
 

@@ -7,7 +7,7 @@ import { fail } from '../schema/error.ts'
 import { BLOCK, type Pool } from './pool.ts'
 import { moveRow, noteAdded, noteChanged, noteRemoved } from './rows.ts'
 import type { Storage } from './storage.ts'
-import type { Store } from './table.ts'
+import type { Store, Table } from './table.ts'
 
 const NONE = new Float64Array(0)
 
@@ -67,6 +67,27 @@ export function checkParent(storage: Storage, child: Entity, parent: Entity, cal
       `${call}: ${storage.label(parent)} as the parent of ${storage.label(child)} would make it its own ancestor. Remove the other Parent first.`,
     )
   }
+}
+
+/** Reserves the row that a `link` to this parent moves it to, if any. */
+export function reserveLink(storage: Storage, parent: Entity): void {
+  const table = storage.tableAt(parent & 0xffffff)
+  if (storage.offsetIn(table, Children) < 0) reserveChildren(storage, table, 1)
+}
+
+/** Reserves the row that the `unlink` of this entity moves its parent to, if any. */
+export function reserveUnlink(storage: Storage, child: Entity): void {
+  const slot = parentAt(storage, child & 0xffffff) & 0xffffff
+  if (!slot) return
+  findChildren(storage, slot)
+  if (span.end - span.start === 1) reserveChildren(storage, storage.tableAt(slot), 1)
+}
+
+/** Reserves rows in the table that is `table` with or without `Children`, and gives that. */
+export function reserveChildren(storage: Storage, table: Table, rows: number): Table {
+  const { to } = storage.tables.toggle(table, storage.stores[Children.info.id] as Store)
+  storage.tables.reserve(to, rows)
+  return to
 }
 
 /** Enters an entity in the `Children` of the parent that it names. */

@@ -6,7 +6,7 @@ import { type Entity, NO_ENTITY } from '../schema/entity.ts'
 import { refuse } from '../schema/error.ts'
 import type { Cells } from '../schema/layout.ts'
 import type { Spawnable } from '../schema/prefab.ts'
-import { checkParent, link } from './hierarchy.ts'
+import { checkParent, link, reserveChildren, reserveLink } from './hierarchy.ts'
 import { type Parts, type Plan, Plans } from './plan.ts'
 import { compileSpawn } from './row-source.ts'
 import { noteAdded, settle, settleRows } from './rows.ts'
@@ -40,6 +40,7 @@ export class Spawner extends Plans {
     this.#checkParent(plan, parts, call)
     this.storage.slots.prepare(plan.size - (reserved ? 1 : 0), call)
     this.#checkGuards(plan, parts, call)
+    if (plan.size > 1 || plan.hasParent) this.#makeRoom(plan, parts, 1)
     return this.#place(plan, parts, reserved)
   }
 
@@ -53,9 +54,8 @@ export class Spawner extends Plans {
     this.#checkParent(plan, parts, call)
     slots.prepare(count * plan.size, call)
     if (!count) return []
+    this.#makeRoom(plan, parts, count)
     const table = plan.tableFor(storage.tables, parts)
-    // An entity with children moves on to another table as soon as it has one.
-    if (plan.size === 1) storage.tables.grow(table, count)
     if (plan.size > 1 || table.hooked.some((store) => store.special && !store.values)) {
       return Array.from({ length: count }, () => slots.handles[this.#place(plan, parts, 0)] as Entity)
     }
@@ -82,6 +82,22 @@ export class Spawner extends Plans {
       for (let k = 0; k < guards.length; k++) guards[k](NO_ENTITY, plan.cellsOf(stores[i], parts), call)
     }
     for (let i = 0; i < children.length; i++) this.#checkGuards(children[i].plan, [children[i].prefab, Parent], call)
+  }
+
+  #makeRoom(plan: Plan, parts: Parts, count: number): void {
+    this.storage.tables.beginChange()
+    this.#reserve(plan, parts, count)
+    const parent = plan.parentOf(this.storage, parts)
+    if (parent !== undefined) reserveLink(this.storage, parent)
+  }
+
+  #reserve(plan: Plan, parts: Parts, count: number): void {
+    const { tables } = this.storage
+    const table = plan.tableFor(tables, parts)
+    // An entity with children moves on to another table as soon as it has one.
+    tables.reserve(table, plan.size > 1 ? 1 : count)
+    if (plan.size > 1) reserveChildren(this.storage, table, count)
+    for (const child of plan.children) this.#reserve(child.plan, [child.prefab, Parent], count)
   }
 
   #place(plan: Plan, parts: Parts, reserved: number): number {

@@ -3,10 +3,19 @@
 import { Off, Parent } from '../schema/built-ins.ts'
 import type { Entity } from '../schema/entity.ts'
 import { type Cells, overlay } from '../schema/layout.ts'
-import { checkNotChildren, checkParent, link, parentAt, subtree, unlink } from './hierarchy.ts'
+import {
+  checkNotChildren,
+  checkParent,
+  link,
+  parentAt,
+  reserveLink,
+  reserveUnlink,
+  subtree,
+  unlink,
+} from './hierarchy.ts'
 import { destroyRow, moveRow, noteAdded, noteChanged, noteRemoved } from './rows.ts'
 import { checkHandle, type Storage } from './storage.ts'
-import type { Store } from './table.ts'
+import type { Edge, Store, Table } from './table.ts'
 
 /** Gives an entity a component, or writes the given cells if it has it. Bulk operations pass `guarded` false. */
 export function add(
@@ -34,6 +43,17 @@ export function add(
   if (edge.to.width !== table.width) store.layout.initialise(edge.to.columns, edge.to.offsetOf(store), row, cells)
 }
 
+/** The move that an entity of `table` makes when a component is added with these cells, if it moves at all. */
+export function edgeToAdd({ tables }: Storage, table: Table, store: Store, cells: Cells | undefined): Edge | undefined {
+  const has = table.offsetOf(store) >= 0
+  if (!store.values) return has ? undefined : tables.toggle(table, store)
+  const old = has ? table.sharedMark(store) : undefined
+  const mark = tables.sharedMark(store, overlay(old?.cells ?? store.info.layout.defaults, cells))
+  return mark === old
+    ? undefined
+    : tables.edge(table, (other) => other.store !== store || other === store.off, store.has, mark)
+}
+
 function addHooked(
   storage: Storage,
   entity: Entity,
@@ -50,9 +70,12 @@ function addHooked(
   checkNotChildren(store, call)
   if (store.info === Parent.info) checkParent(storage, entity, whole[0] as Entity, call)
   if (guarded) for (const guard of store.guards) guard(entity, whole, call)
-  const edge = store.values
-    ? tables.edge(table, () => true, store.has, tables.sharedMark(store, whole))
-    : tables.toggle(table, store)
+  const edge = edgeToAdd(storage, table, store, cells) as Edge
+  if (store.info === Parent.info) {
+    tables.beginChange()
+    tables.reserve(edge.to, 1)
+    reserveLink(storage, whole[0] as Entity)
+  }
   const row = moveRow(storage, slot, table, edge)
   const { columns } = edge.to
   const offset = edge.to.offsetOf(store)
@@ -81,6 +104,9 @@ export function set(storage: Storage, entity: Entity, store: Store, cells: Cells
     if (reparents) {
       storage.checkUnlocked(call, entity)
       checkParent(storage, entity, cells[0] as Entity, call)
+      storage.tables.beginChange()
+      reserveUnlink(storage, entity)
+      reserveLink(storage, cells[0] as Entity)
       unlink(storage, entity)
       table = storage.tableAt(slot)
     }
@@ -92,17 +118,9 @@ export function set(storage: Storage, entity: Entity, store: Store, cells: Cells
 
 function setShared(storage: Storage, entity: Entity, store: Store, cells: Cells, call: string): void {
   storage.checkUnlocked(call, entity)
-  const { tables } = storage
   const table = storage.tableAt(entity & 0xffffff)
-  const old = table.sharedMark(store)
-  const mark = tables.sharedMark(store, overlay(old.cells as Cells, cells))
-  if (mark !== old)
-    moveRow(
-      storage,
-      entity & 0xffffff,
-      table,
-      tables.edge(table, (other) => other !== old, mark),
-    )
+  const edge = edgeToAdd(storage, table, store, cells)
+  if (edge) moveRow(storage, entity & 0xffffff, table, edge)
 }
 
 /** Takes a component from an entity, if it has it. */
@@ -115,8 +133,12 @@ export function remove(storage: Storage, entity: Entity, store: Store, call: str
   if (store.hooked) {
     checkNotChildren(store, call)
     // Running out of memory must come before anyone is told.
-    storage.tables.grow(edge.to, 1)
-    if (store.info === Parent.info) unlink(storage, entity)
+    storage.tables.beginChange()
+    storage.tables.reserve(edge.to, 1)
+    if (store.info === Parent.info) {
+      reserveUnlink(storage, entity)
+      unlink(storage, entity)
+    }
     noteRemoved(storage, store, table, storage.slots.rows[slot])
   } else storage.latest.remove = edge.move
   moveRow(storage, slot, table, edge)
@@ -142,6 +164,8 @@ export function destroy(storage: Storage, entity: Entity, call: string): boolean
 }
 
 function destroyHooked(storage: Storage, entity: Entity): void {
+  storage.tables.beginChange()
+  reserveUnlink(storage, entity)
   unlink(storage, entity)
   for (const slot of subtree(storage, entity & 0xffffff)) {
     const table = storage.tableAt(slot)
@@ -162,11 +186,19 @@ export function setEnabled(
   const root = storage.living(entity, call)
   if (store && storage.tableAt(root).offsetOf(store) < 0) storage.missing(entity, store, call)
   const off = store ? store.off : storage.storeOf(Off, call).has
-  for (const slot of store ? [root] : subtree(storage, root)) {
+  const { tables } = storage
+  const slots = store ? [root] : subtree(storage, root)
+  tables.beginChange()
+  for (const slot of slots) {
     const table = storage.tableAt(slot)
     if (off.tables.has(table) !== on) continue
     storage.checkUnlocked(call, entity)
-    moveRow(storage, slot, table, store ? storage.tables.flip(table, store) : storage.tables.toggle(table, off.store))
+    if (!store) tables.reserve(tables.toggle(table, off.store).to, 1)
+  }
+  for (const slot of slots) {
+    const table = storage.tableAt(slot)
+    if (off.tables.has(table) !== on) continue
+    moveRow(storage, slot, table, store ? tables.flip(table, store) : tables.toggle(table, off.store))
     // Change filters passed over it while it was off, so they may have missed something.
     if (on) for (const shown of store ? [store] : table.hooked) noteChanged(shown, slot, undefined)
   }

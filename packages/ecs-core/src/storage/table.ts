@@ -140,6 +140,9 @@ export class Table {
   entities: Float64Array = NO_ROWS
   /** Once true, the table is no longer the world's, and whatever cached it must look again. */
   dropped = false
+  /** The latest change that reserved rows here, and how many. */
+  reservedBy = -1
+  reserved = 0
   readonly stores: readonly Store[]
   /** How many columns the stores take up. */
   readonly width: number

@@ -42,6 +42,7 @@ export class Tables {
   readonly #freeIds: number[] = []
   #columns = 0
   #budget = COLUMN_BUDGET
+  #change = 0
 
   /** The table with these marks, in any order. It is made if need be. */
   find(marks: Mark[]): Table {
@@ -120,6 +121,18 @@ export class Tables {
     this.resize(table, Math.max(needed, table.capacity * 2, 8))
   }
 
+  /** Starts a change of several rows. It `reserve`s for them all first, so that memory cannot run out halfway. */
+  beginChange(): void {
+    this.#change++
+  }
+
+  /** Makes room for `rows` more than this change has reserved there so far. */
+  reserve(table: Table, rows: number): void {
+    table.reserved = (table.reservedBy === this.#change ? table.reserved : 0) + rows
+    table.reservedBy = this.#change
+    this.grow(table, table.reserved)
+  }
+
   /** Gives a table room for about `rows` rows. */
   resize(table: Table, rows: number): void {
     const capacity = Math.ceil(rows / 4) * 4
@@ -129,7 +142,7 @@ export class Tables {
   #releaseEmpty(): void {
     this.#columns = 0
     for (const table of this.list) {
-      if (table.count) this.#columns += table.width + 1
+      if (table.count || table.reservedBy === this.#change) this.#columns += table.width + 1
       else this.resize(table, 0)
     }
     this.#budget = Math.max(COLUMN_BUDGET, this.#columns * 2, this.list.length / 4)
