@@ -22,10 +22,9 @@ function empty(storage: Storage, table: Table): void {
   if (table.hasShared) storage.tables.emptied.add(table)
 }
 
-/** Moves all rows along an edge, and gives the first of their new rows. */
+/** Moves all rows along an edge into room that was reserved, and gives the first of their new rows. */
 function moveRows(storage: Storage, from: Table, { to, pairs }: Edge): number {
   const { count } = from
-  storage.tables.grow(to, count)
   const start = to.count
   for (let i = 0; i < pairs.length; i += 2) copyRows(from.columns[pairs[i]], 0, to.columns[pairs[i + 1]], start, count)
   const { tables, rows } = storage.slots

@@ -187,18 +187,14 @@ export function setEnabled(
   if (store && storage.tableAt(root).offsetOf(store) < 0) storage.missing(entity, store, call)
   const off = store ? store.off : storage.storeOf(Off, call).has
   const { tables } = storage
-  const slots = store ? [root] : subtree(storage, root)
+  const edgeFrom = (table: Table) => (store ? tables.flip(table, store) : tables.toggle(table, off.store))
+  const slots = (store ? [root] : subtree(storage, root)).filter((slot) => off.tables.has(storage.tableAt(slot)) === on)
+  if (slots.length) storage.checkUnlocked(call, entity)
   tables.beginChange()
+  for (const slot of slots) tables.reserve(edgeFrom(storage.tableAt(slot)).to, 1)
   for (const slot of slots) {
     const table = storage.tableAt(slot)
-    if (off.tables.has(table) !== on) continue
-    storage.checkUnlocked(call, entity)
-    if (!store) tables.reserve(tables.toggle(table, off.store).to, 1)
-  }
-  for (const slot of slots) {
-    const table = storage.tableAt(slot)
-    if (off.tables.has(table) !== on) continue
-    moveRow(storage, slot, table, store ? tables.flip(table, store) : tables.toggle(table, off.store))
+    moveRow(storage, slot, table, edgeFrom(table))
     // Change filters passed over it while it was off, so they may have missed something.
     if (on) for (const shown of store ? [store] : table.hooked) noteChanged(shown, slot, undefined)
   }
