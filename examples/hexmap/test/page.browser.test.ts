@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import type { Browser, Page } from 'playwright-core'
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { launchChromium, openPage } from '../../../test/chromium.ts'
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { launchChromium, openPage, openWithoutWebGL } from '../../../test/chromium.ts'
 import { serveBuild } from '../../../test/serve.ts'
 import { colorAt, openMap, saveMap } from '../src/simulation/index.ts'
 import { BACKGROUND, PALETTE } from '../src/tuning.ts'
@@ -203,8 +203,6 @@ test('on the largest map, a click rebuilds one patch', async () => {
 })
 
 test('without WebGL the page says why it shows no map', async () => {
-  const plain = await launchChromium(['--disable-3d-apis'])
-  onTestFinished(() => plain.close())
-  ;({ page, errors } = await openPage(plain, `${server.url}play/hexmap/`))
+  ;({ page, errors } = await openWithoutWebGL(`${server.url}play/hexmap/`))
   await until(() => page.innerText('#problem')).toMatch(/^The map cannot be shown.*need WebGL/)
 })

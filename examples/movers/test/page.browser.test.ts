@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
-import { launchChromium, openPage } from '../../../test/chromium.ts'
+import { launchChromium, openPage, openWithoutWebGL } from '../../../test/chromium.ts'
 import { serveBuild } from '../../../test/serve.ts'
 
 test('a fish is added, called and cleared away with the mouse, and its view rests when it does', async () => {
@@ -44,9 +44,7 @@ test('a fish is added, called and cleared away with the mouse, and its view rest
 test('without WebGL the page says why it shows no pond', async () => {
   const server = await serveBuild(fileURLToPath(new URL('..', import.meta.url)))
   onTestFinished(() => server.close())
-  const plain = await launchChromium(['--disable-3d-apis'])
-  onTestFinished(() => plain.close())
-  const { page, errors } = await openPage(plain, server.url)
+  const { page, errors } = await openWithoutWebGL(server.url)
   await expect.poll(() => page.innerText('#hint'), { timeout: 90_000 }).toMatch(/cannot be shown.*need WebGL/)
   expect(errors).toEqual([])
 })

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { launchChromium, openPage } from '../../../test/chromium.ts'
+import { launchChromium, openPage, openWithoutWebGL } from '../../../test/chromium.ts'
 import { serveBuild, serveSource } from '../../../test/serve.ts'
 
 const example = fileURLToPath(new URL('..', import.meta.url))
@@ -92,9 +92,7 @@ test('in a production build, the scene is edited on the page', async () => {
 test('without WebGL the page says why it shows no scene', async () => {
   const server = await serveBuild(example)
   onTestFinished(() => server.close())
-  const plain = await launchChromium(['--disable-3d-apis'])
-  onTestFinished(() => plain.close())
-  const { page, errors } = await openPage(plain, server.url)
+  const { page, errors } = await openWithoutWebGL(server.url)
   await expect.poll(() => page.innerText('#message'), { timeout: 90_000 }).toMatch(/cannot be shown.*need WebGL/)
   expect(errors).toEqual([])
 })
